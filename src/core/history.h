@@ -1,0 +1,64 @@
+// What every algorithm is told, and what it remembers about a run.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace mixwell {
+
+// One run from one start.
+struct History {
+  std::string origin;
+  std::size_t rows = 0;           // fewer than the data's if on a sample
+  std::vector<double> objective;  // at the start, then after each iteration
+  bool converged = false;
+  std::string note;  // why it failed or could not win
+
+  std::size_t iterations() const {
+    return objective.empty() ? 0 : objective.size() - 1;
+  }
+};
+
+struct Control {
+  std::size_t max_iter = 1000;
+  double tol = 0;  // gain in the objective per row
+  bool accelerate = true;
+  bool keep_path = false;
+  // If set, hears of each iteration. Such runs stay on the calling thread.
+  std::function<void(const History&)> report;
+
+  // For the trial runs of a search.
+  Control quiet(double looser_tol) const {
+    return {max_iter, looser_tol, accelerate, keep_path, nullptr};
+  }
+};
+
+enum class Init {
+  search,
+  given,
+  kmeans,
+  kmeans_plus_plus,
+  random_points,
+  random_partition
+};
+
+inline const char* init_name(Init init) {
+  constexpr const char* kNames[] = {"auto",          "given",
+                                    "kmeans",        "kmeans++",
+                                    "random_points", "random_partition"};
+  return kNames[static_cast<int>(init)];
+}
+
+// Ends one start, never the others.
+struct Degenerate : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+inline Degenerate too_few_rows() {
+  return Degenerate("too few distinct rows to fill every cluster");
+}
+
+}  // namespace mixwell

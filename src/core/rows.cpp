@@ -1,0 +1,92 @@
+#include "core/rows.h"
+
+#include <cmath>
+#include <numeric>
+#include <set>
+#include <utility>
+
+namespace mixwell {
+namespace {
+
+template <class T>
+std::vector<T> picked(const T* values, const RowNumbers& chosen) {
+  std::vector<T> result;
+  if (values == nullptr) return result;
+  result.reserve(chosen.size());
+  for (const size_t i : chosen) result.push_back(values[i]);
+  return result;
+}
+
+template <class T>
+const T* data_or_null(const std::vector<T>& values) {
+  return values.empty() ? nullptr : values.data();
+}
+
+}  // namespace
+
+double Rows::total_weight() const {
+  return weights != nullptr ? std::accumulate(weights, weights + n, 0.0)
+                            : static_cast<double>(n);
+}
+
+Rows Rows::slice(size_t begin, size_t end) const {
+  Rows part = *this;
+  part.n = end - begin;
+  part.values = values + begin;
+  part.weights = advanced(weights, begin);
+  part.labels = advanced(labels, begin);
+  part.groups = advanced(groups, begin);
+  return part;
+}
+
+Rows Rows::unsupervised() const {
+  Rows plain = *this;
+  plain.labels = nullptr;
+  plain.groups = nullptr;
+  return plain;
+}
+
+RowCopy::RowCopy(const Rows& source, const RowNumbers& chosen)
+    : n_(chosen.size()),
+      d_(source.d),
+      has_gaps_(source.has_gaps),
+      values_(n_ * d_),
+      weights_(picked(source.weights, chosen)),
+      labels_(picked(source.labels, chosen)),
+      groups_(picked(source.groups, chosen)) {
+  for (size_t j = 0; j < d_; ++j) {
+    for (size_t i = 0; i < n_; ++i) {
+      values_[i + j * n_] = source.at(chosen[i], j);
+    }
+  }
+}
+
+Rows RowCopy::view() const {
+  Rows rows{values_.data(), n_, d_, n_, has_gaps_};
+  rows.weights = data_or_null(weights_);
+  rows.labels = data_or_null(labels_);
+  rows.groups = data_or_null(groups_);
+  return rows;
+}
+
+void RowCopy::set_weights(std::vector<double> weights) {
+  weights_ = std::move(weights);
+}
+
+size_t count_distinct_rows(const Rows& rows, size_t limit) {
+  // Infinity stands for a gap, since NaN has no order.
+  const auto entry = [&](size_t i, size_t j) {
+    return std::isnan(rows.at(i, j)) ? HUGE_VAL : rows.at(i, j);
+  };
+  const auto precedes = [&](size_t a, size_t b) {
+    for (size_t j = 0; j < rows.d; ++j) {
+      if (entry(a, j) != entry(b, j)) return entry(a, j) < entry(b, j);
+    }
+    return false;
+  };
+  std::set<size_t, decltype(precedes)> seen(precedes);
+  for (size_t i = 0; i < rows.n && seen.size() < limit; ++i) seen.insert(i);
+  return seen.size();
+}
+
+}  // namespace mixwell

@@ -1,0 +1,79 @@
+// A view of the data, and owned copies of parts of it.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+namespace mixwell {
+
+using std::size_t;
+using RowNumbers = std::vector<size_t>;
+
+// A later part of an optional array.
+template <class T>
+T* advanced(T* values, size_t by) {
+  return values != nullptr ? values + by : nullptr;
+}
+
+// Room for one value per row, left for a pass to fill.
+template <class T>
+std::unique_ptr<T[]> uninitialised(size_t count) {
+  return std::unique_ptr<T[]>(new T[count]);
+}
+
+// A column-major matrix that someone else owns, with what is known about each
+// row. Every per-row array may be null.
+struct Rows {
+  const double* values = nullptr;
+  size_t n = 0;
+  size_t d = 0;
+  size_t stride = 0;                // from one column to the next
+  bool has_gaps = false;            // whether any entry is NaN
+  const double* scales = nullptr;   // multiplies each column; K-means only
+  const double* weights = nullptr;  // frequencies, all positive
+  const int* labels = nullptr;      // known component from 1, or 0
+  const int* groups = nullptr;      // adjacent equal values share a component;
+                                    // 0 is a row on its own
+
+  double at(size_t i, size_t j) const {
+    const double value = values[i + j * stride];
+    return scales != nullptr ? value * scales[j] : value;
+  }
+  double weight(size_t i) const {
+    return weights != nullptr ? weights[i] : 1.0;
+  }
+  // Whether row i belongs to the same group as the row before it.
+  bool continues_group(size_t i) const {
+    return groups != nullptr && i > 0 && i < n && groups[i] != 0 &&
+           groups[i] == groups[i - 1];
+  }
+
+  double total_weight() const;
+  Rows slice(size_t begin, size_t end) const;
+  // The same values and weights, with labels and groups forgotten.
+  Rows unsupervised() const;
+};
+
+// Chosen rows, copied. Column scales are applied on the way.
+class RowCopy {
+ public:
+  RowCopy(const Rows& source, const RowNumbers& chosen);
+
+  Rows view() const;
+  void set_weights(std::vector<double> weights);
+
+ private:
+  size_t n_;
+  size_t d_;
+  bool has_gaps_;
+  std::vector<double> values_;
+  std::vector<double> weights_;
+  std::vector<int> labels_;
+  std::vector<int> groups_;
+};
+
+// The number of distinct rows, counting no further than `limit`.
+size_t count_distinct_rows(const Rows& rows, size_t limit);
+
+}  // namespace mixwell

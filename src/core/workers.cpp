@@ -1,0 +1,156 @@
+#include "core/workers.h"
+
+#include <algorithm>
+#include <exception>
+#include <utility>
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+namespace mixwell {
+namespace {
+
+constexpr auto kPollInterval = std::chrono::milliseconds(100);
+
+// Unwinds the other tasks after one has thrown.
+struct Stopped : std::exception {};
+
+// A power of two, which small thread counts divide evenly.
+size_t count_blocks(size_t n, PassCost cost) {
+  constexpr double kLeastWork = 4e5;  // far above the cost of waking a thread
+  constexpr double kMostWork = 2e9;   // keeps an interrupt waiting briefly
+  constexpr double kWorkPerSum = 600;
+  constexpr size_t kEnoughBlocks = 64;
+  constexpr size_t kLeastRows = 128;
+  const double work = cost.per_row * static_cast<double>(n);
+  const double least =
+      kLeastWork + kWorkPerSum * static_cast<double>(cost.sum_size);
+  size_t blocks = 1;
+  while (n / (2 * blocks) >= kLeastRows) {
+    const double each = work / static_cast<double>(blocks);
+    const bool worthwhile = blocks < kEnoughBlocks && each >= 2 * least;
+    if (!worthwhile && each <= kMostWork) break;
+    blocks *= 2;
+  }
+  return blocks;
+}
+
+RowNumbers block_edges(const Rows& rows, size_t blocks) {
+  constexpr size_t kAlignment = 32;
+  RowNumbers edges(blocks + 1, rows.n);
+  edges[0] = 0;
+  for (size_t b = 1; b < blocks; ++b) {
+    size_t edge = b * rows.n / blocks / kAlignment * kAlignment;
+    edge = std::max(edge, edges[b - 1]);
+    while (rows.continues_group(edge)) ++edge;
+    edges[b] = edge;
+  }
+  return edges;
+}
+
+}  // namespace
+
+Workers::Workers(int threads, Poll poll)
+    : threads_(static_cast<size_t>(threads)), poll_(std::move(poll)) {
+#ifdef _OPENMP
+  // An OpenMP BLAS would round differently inside and outside our threads.
+  blas_threads_ = omp_get_max_threads();
+  omp_set_num_threads(1);
+#else
+  threads_ = static_cast<size_t>(blas_threads_);
+#endif
+}
+
+Workers::~Workers() {
+#ifdef _OPENMP
+  omp_set_num_threads(blas_threads_);
+#endif
+}
+
+void Workers::checkpoint() {
+  if (stopped_.load(std::memory_order_relaxed)) throw Stopped();
+  if (std::this_thread::get_id() != owner_) return;
+  if (Clock::now() - last_poll_ < kPollInterval) return;
+  poll_(steps_done_, steps_expected_);
+  last_poll_ = Clock::now();
+}
+
+void Workers::for_each(size_t count, bool parallel, const Task& task) {
+  if (parallel && count > 1 && threads_ > 1 && !sharing_) {
+    share(count, task);
+    return;
+  }
+  for (size_t i = 0; i < count; ++i) {
+    checkpoint();
+    task(i);
+  }
+}
+
+void Workers::share(size_t count, const Task& task) {
+  std::atomic<size_t> next{0};
+  std::atomic<size_t> finished{0};
+  std::exception_ptr failure;
+  sharing_ = true;
+#ifdef _OPENMP
+#pragma omp parallel num_threads(static_cast <int>(threads_))
+#endif
+  {
+    try {
+      for (size_t i = next++; i < count; i = next++) {
+        checkpoint();
+        task(i);
+        ++finished;
+      }
+      // Only the owner can poll, so it must not sleep at OpenMP's barrier.
+      while (std::this_thread::get_id() == owner_ && finished < count) {
+        checkpoint();
+        std::this_thread::yield();
+      }
+    } catch (...) {
+      if (!stopped_.exchange(true)) failure = std::current_exception();
+    }
+  }
+  sharing_ = false;
+  if (failure) std::rethrow_exception(failure);
+}
+
+std::vector<double> sum_blocks(const Rows& rows, PassCost cost,
+                               Workers& workers, const BlockTask& task) {
+  std::vector<double> total(cost.sum_size);
+  const size_t blocks = count_blocks(rows.n, cost);
+  if (blocks == 1) {
+    workers.checkpoint();
+    task(rows, 0, total.data());
+    return total;
+  }
+
+  // Blocks run in waves, to bound the memory that their sums take. The gap
+  // keeps two threads off one cache line.
+  constexpr size_t kWaveDoubles = size_t{1} << 20U;
+  constexpr size_t kGap = 16;
+  const size_t slot = cost.sum_size + kGap;
+  const size_t rounds =
+      std::max<size_t>(1, kWaveDoubles / slot / workers.threads());
+  const size_t wave = std::min(blocks, rounds * workers.threads());
+  const auto slots = uninitialised<double>(wave * slot);
+  const RowNumbers edges = block_edges(rows, blocks);
+
+  for (size_t first = 0; first < blocks; first += wave) {
+    const size_t count = std::min(wave, blocks - first);
+    workers.for_each(count, true, [&](size_t b) {
+      double* sums = &slots[b * slot];
+      std::fill_n(sums, cost.sum_size, 0.0);
+      const size_t begin = edges[first + b];
+      task(rows.slice(begin, edges[first + b + 1]), begin, sums);
+    });
+    for (size_t b = 0; b < count; ++b) {
+      for (size_t s = 0; s < cost.sum_size; ++s) {
+        total[s] += slots[b * slot + s];
+      }
+    }
+  }
+  return total;
+}
+
+}  // namespace mixwell

@@ -1,0 +1,74 @@
+// All threading, progress and interruption.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <thread>
+#include <vector>
+
+#include "core/rows.h"
+
+namespace mixwell {
+
+// The threads of one call from R.
+class Workers {
+ public:
+  using Task = std::function<void(size_t)>;
+  // Runs about ten times a second, on the thread that made the Workers. It
+  // stops the work by throwing.
+  using Poll = std::function<void(size_t steps_done, size_t steps_expected)>;
+
+  Workers(int threads, Poll poll);
+  ~Workers();
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+
+  // Runs task(0) to task(count - 1), and rethrows the first exception. Tasks
+  // share the threads if `parallel`, unless this is itself inside such a task.
+  void for_each(size_t count, bool parallel, const Task& task);
+  // Whole fits to small data run side by side. Those to large data run in turn,
+  // so that each pass has the threads and the memory to itself.
+  static bool fits_side_by_side(const Rows& rows) { return rows.n <= 50000; }
+
+  // Long computations call this often. It throws once the work is stopped.
+  void checkpoint();
+
+  void expect_steps(size_t count) { steps_expected_ += count; }
+  void finish_step() { ++steps_done_; }
+
+  size_t threads() const { return threads_; }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void share(size_t count, const Task& task);
+
+  size_t threads_;
+  Poll poll_;
+  std::thread::id owner_ = std::this_thread::get_id();
+  Clock::time_point last_poll_ = Clock::now();
+  bool sharing_ = false;
+  int blas_threads_ = 1;
+  std::atomic<bool> stopped_{false};
+  std::atomic<size_t> steps_done_{0};
+  std::atomic<size_t> steps_expected_{0};
+};
+
+// What a pass over rows needs to know to cut them into blocks.
+struct PassCost {
+  double per_row;   // multiply-adds, roughly
+  size_t sum_size;  // doubles that each block adds up
+};
+
+// Gets a block of rows, its first row's number and zeroed sums to add to.
+using BlockTask = std::function<void(const Rows&, size_t, double*)>;
+
+// Runs `task` on blocks of rows and adds up their sums. The blocks depend on
+// the data alone and are added in order, so threads never change a result.
+// No block splits a group.
+std::vector<double> sum_blocks(const Rows& rows, PassCost cost,
+                               Workers& workers, const BlockTask& task);
+
+}  // namespace mixwell

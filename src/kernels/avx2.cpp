@@ -1,0 +1,45 @@
+// The kernels for AVX2 with FMA.
+#include "kernels/targets.h"
+
+#ifdef MIXWELL_WIDE_TARGETS
+
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((target("avx2,fma"))), \
+                             apply_to = function)
+#else
+#pragma GCC push_options
+#pragma GCC target("avx2,fma")
+#endif
+
+namespace mixwell::kernels {
+namespace {
+
+constexpr const char* kName = "avx2";
+constexpr size_t kLanes = 4;
+constexpr size_t kRegisters = 16;
+using Vec = double __attribute__((vector_size(32)));
+
+inline Vec max(Vec a, Vec b) { return _mm256_max_pd(a, b); }
+inline Vec min(Vec a, Vec b) { return _mm256_min_pd(a, b); }
+inline Vec sqrt(Vec a) { return _mm256_sqrt_pd(a); }
+inline std::uint64_t lanes_not_above(Vec a, Vec b) {
+  return static_cast<unsigned>(
+      _mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_NGT_UQ)));
+}
+
+#include "kernels/all.h"
+
+}  // namespace
+}  // namespace mixwell::kernels
+
+#ifdef __clang__
+#pragma clang attribute pop
+#else
+#pragma GCC pop_options
+#endif
+
+const mixwell::kernels::Kernels& mixwell::kernels::avx2_kernels() {
+  return kKernels;
+}
+
+#endif

@@ -1,0 +1,45 @@
+// The kernels for AVX-512.
+#include "kernels/targets.h"
+
+#ifdef MIXWELL_WIDE_TARGETS
+
+#ifdef __clang__
+#pragma clang attribute push( \
+    __attribute__((target("avx512f,avx512dq,avx2,fma"))), apply_to = function)
+#else
+#pragma GCC push_options
+#pragma GCC target("avx512f,avx512dq,avx2,fma")
+#endif
+
+namespace mixwell::kernels {
+namespace {
+
+constexpr const char* kName = "avx512";
+constexpr size_t kLanes = 8;
+constexpr size_t kRegisters = 32;
+using Vec = double __attribute__((vector_size(64)));
+
+// The unmasked forms of these draw a false warning from GCC 12.
+inline Vec max(Vec a, Vec b) { return _mm512_maskz_max_pd(0xFF, a, b); }
+inline Vec min(Vec a, Vec b) { return _mm512_maskz_min_pd(0xFF, a, b); }
+inline Vec sqrt(Vec a) { return _mm512_maskz_sqrt_pd(0xFF, a); }
+inline std::uint64_t lanes_not_above(Vec a, Vec b) {
+  return _mm512_cmp_pd_mask(a, b, _CMP_NGT_UQ);
+}
+
+#include "kernels/all.h"
+
+}  // namespace
+}  // namespace mixwell::kernels
+
+#ifdef __clang__
+#pragma clang attribute pop
+#else
+#pragma GCC pop_options
+#endif
+
+const mixwell::kernels::Kernels& mixwell::kernels::avx512_kernels() {
+  return kKernels;
+}
+
+#endif

@@ -1,0 +1,36 @@
+// Weighted sums down each column, with counts of entries that need attention.
+
+INLINE void add_entries(Vec x, Vec weight, double origin,
+                        Vec (&sums)[ColumnSums::size]) {
+  const Vec one = splat(1);
+  const Vec e = if_present(x, x - origin, Vec{});
+  sums[ColumnSums::weight] += if_present(x, weight, Vec{});
+  sums[ColumnSums::first] += weight * e;
+  sums[ColumnSums::second] += weight * e * e;
+  sums[ColumnSums::gaps] += if_present(x, Vec{}, one);
+  sums[ColumnSums::too_large] +=
+      max(x, -x) > splat(kLargestEntry) ? one : Vec{};
+}
+
+inline void sum_columns(const Rows& rows, const double* origins, double* sums) {
+  const size_t whole = rows.n / kLanes * kLanes;
+  for (size_t j = 0; j < rows.d; ++j) {
+    const double* column = rows.values + j * rows.stride;
+    Vec lanes[ColumnSums::size] = {};
+    for (size_t i = 0; i < whole; i += kLanes) {
+      const Vec weight =
+          rows.weights != nullptr ? load(rows.weights + i) : splat(1);
+      add_entries(load(column + i), weight, origins[j], lanes);
+    }
+    Vec last = splat(origins[j]);
+    Vec last_weight{};
+    for (size_t i = whole; i < rows.n; ++i) {
+      last[i - whole] = column[i];
+      last_weight[i - whole] = rows.weight(i);
+    }
+    add_entries(last, last_weight, origins[j], lanes);
+    UNROLLED for (size_t s = 0; s < ColumnSums::size; ++s) {
+      sums[j * ColumnSums::size + s] += sum_lanes(lanes[s]);
+    }
+  }
+}

@@ -1,0 +1,217 @@
+// Missing entries. Given a component with precision P, the missing part m of a
+// row is Gaussian with covariance C = inverse(P[m, m]) and mean
+// mu[m] - C P[m, o] (x[o] - mu[o]). The density of the observed part o is the
+// joint density with that mean filled in, times sqrt(det(2 pi C)).
+//
+// Vectors run across components here, so rows need no sorting by pattern.
+
+class Gaps {
+ public:
+  Gaps(const Rows& rows, const Components& components)
+      : d_(rows.has_gaps ? rows.d : 0),
+        k_(rows.has_gaps ? components.k : 0),
+        width_(padded(k_)),
+        full_(components.form == Form::full),
+        precisions_(components.precisions),
+        columns_(kTileRows * d_),
+        gap_rows_(kTileRows * d_),
+        means_(d_ * width_),
+        fills_(kTileRows * d_ * width_),
+        by_row_(d_ > 0 ? kTileRows * width_ : 0),
+        covariances_(entries() * width_),
+        residual_(d_),
+        pull_(d_),
+        block_(entries()) {
+    means_.zero(d_ * width_);
+    covariances_.zero(entries() * width_);
+    for (size_t c = 0; c < k_; ++c) {
+      for (size_t j = 0; j < d_; ++j) {
+        means_[j * width_ + c] = components.means[c * d_ + j];
+      }
+    }
+  }
+
+  // Finds a new tile's gaps, and each component's values for them.
+  void solve(const Tile& tile) {
+    if (d_ == 0) return;
+    locate(tile);
+    for (size_t r = 0; r < incomplete_; ++r) {
+      for (size_t c = 0; c < k_; c += kLanes) {
+        const Vec log_det = invert<true>(r, c);
+        const auto count = static_cast<double>(starts_[r + 1] - starts_[r]);
+        store(by_row_ + (r * width_ + c), 0.5 * (count * kLog2Pi - log_det));
+        find_fills(tile, r, c);
+      }
+    }
+  }
+
+  // Writes one component's values into the tile.
+  INLINE void fill(const Tile& tile, size_t c) const {
+    for (size_t g = 0; g < starts_[incomplete_]; ++g) {
+      tile.set(gap_rows_[g], columns_[g], fills_[g * width_ + c]);
+    }
+  }
+
+  // Turns the densities of filled rows into those of their observed parts.
+  INLINE void marginalise(size_t c, double* log_densities) const {
+    for (size_t r = 0; r < incomplete_; ++r) {
+      log_densities[rows_[r]] += by_row_[r * width_ + c];
+    }
+  }
+
+  // Notes one component's weight for each row, or null for none.
+  INLINE void weigh(size_t c, const double* weights) const {
+    for (size_t r = 0; r < incomplete_; ++r) {
+      by_row_[r * width_ + c] = weights != nullptr ? weights[rows_[r]] : 0;
+    }
+  }
+
+  // Once every component is weighed: adds the covariance that fills lack.
+  void add_covariances() {
+    for (size_t r = 0; r < incomplete_; ++r) {
+      const size_t* missing = columns_ + starts_[r];
+      const size_t m = starts_[r + 1] - starts_[r];
+      for (size_t c = 0; c < k_; c += kLanes) {
+        const Vec weight = load(by_row_ + (r * width_ + c));
+        invert<false>(r, c);
+        for (size_t a = 0; a < m; ++a) {
+          for (size_t b = full_ ? 0 : a; b <= a; ++b) {
+            add_to(covariances_ + (entry(missing[b], missing[a]) + c),
+                   weight * block_[full_ ? a * m + b : a]);
+          }
+        }
+      }
+    }
+  }
+
+  // Adds one component's share of each conditional mean to a matrix.
+  void impute(size_t c, const double* probabilities, double* matrix,
+              size_t stride) const {
+    for (size_t g = 0; g < starts_[incomplete_]; ++g) {
+      matrix[gap_rows_[g] + columns_[g] * stride] +=
+          probabilities[gap_rows_[g]] * fills_[g * width_ + c];
+    }
+  }
+
+  void finish(MomentSums layout, double* sums) const {
+    for (size_t c = 0; c < k_; ++c) {
+      double* second = sums + layout.record(c) + layout.second();
+      for (size_t a = 0; a < d_; ++a) {
+        for (size_t b = full_ ? 0 : a; b <= a; ++b) {
+          second[full_ ? a * padded(d_) + b : a] +=
+              covariances_[entry(b, a) + c];
+        }
+      }
+    }
+  }
+
+ private:
+  size_t entries() const { return full_ ? d_ * d_ : d_; }
+  INLINE size_t entry(size_t row, size_t column) const {
+    return (full_ ? column * d_ + row : row) * width_;
+  }
+  INLINE Vec precision(size_t row, size_t column, size_t c) const {
+    return load(precisions_ + entry(row, column) + c);
+  }
+
+  void locate(const Tile& tile) {
+    incomplete_ = 0;
+    size_t count = 0;
+    for (size_t i = 0; i < tile.rows; ++i) {
+      const size_t before = count;
+      for (size_t j = 0; j < d_; ++j) {
+        columns_[count] = j;
+        gap_rows_[count] = i;
+        count += __builtin_isnan(tile.column(j)[i]) ? 1 : 0;
+      }
+      rows_[incomplete_] = i;
+      starts_[incomplete_ + 1] = count;
+      incomplete_ += count > before ? 1 : 0;
+    }
+  }
+
+  // Leaves C in block_ by Gauss-Jordan elimination, or just its diagonal if P
+  // is diagonal. Returns log det P[m, m] if asked.
+  template <bool LogDet>
+  INLINE Vec invert(size_t r, size_t c) {
+    const size_t* missing = columns_ + starts_[r];
+    const size_t m = starts_[r + 1] - starts_[r];
+    Vec log_det{};
+    if (!full_ || m == 1) {
+      for (size_t a = 0; a < m; ++a) {
+        const Vec pivot = precision(missing[a], missing[a], c);
+        if constexpr (LogDet) log_det += log(pivot);
+        block_[a] = 1 / pivot;
+      }
+      return log_det;
+    }
+    for (size_t a = 0; a < m; ++a) {
+      for (size_t b = 0; b < m; ++b) {
+        block_[a * m + b] = precision(missing[b], missing[a], c);
+      }
+    }
+    for (size_t p = 0; p < m; ++p) {
+      Vec* pivot_row = block_ + p * m;
+      if constexpr (LogDet) log_det += log(pivot_row[p]);
+      const Vec reciprocal = 1 / pivot_row[p];
+      pivot_row[p] = splat(1);
+      for (size_t b = 0; b < m; ++b) pivot_row[b] *= reciprocal;
+      for (size_t a = 0; a < m; ++a) {
+        if (a == p) continue;
+        Vec* row = block_ + a * m;
+        const Vec multiple = row[p];
+        row[p] = Vec{};
+        for (size_t b = 0; b < m; ++b) row[b] -= multiple * pivot_row[b];
+      }
+    }
+    return log_det;
+  }
+
+  INLINE void find_fills(const Tile& tile, size_t r, size_t c) {
+    const size_t* missing = columns_ + starts_[r];
+    const size_t m = starts_[r + 1] - starts_[r];
+    if (full_) {
+      for (size_t j = 0; j < d_; ++j) {
+        residual_[j] =
+            tile.column(j)[rows_[r]] - load(means_ + (j * width_ + c));
+      }
+      for (size_t a = 0; a < m; ++a) residual_[missing[a]] = Vec{};
+      for (size_t a = 0; a < m; ++a) {
+        Vec pull{};
+        for (size_t j = 0; j < d_; ++j) {
+          pull += precision(j, missing[a], c) * residual_[j];
+        }
+        pull_[a] = pull;
+      }
+    }
+    for (size_t a = 0; a < m; ++a) {
+      Vec value = load(means_ + (missing[a] * width_ + c));
+      for (size_t b = 0; full_ && b < m; ++b) {
+        value -= block_[a * m + b] * pull_[b];
+      }
+      store(fills_ + ((starts_[r] + a) * width_ + c), value);
+    }
+  }
+
+  size_t d_;  // zero if the rows have no gaps, which makes every call idle
+  size_t k_;
+  size_t width_;
+  bool full_;
+  const double* precisions_;
+
+  size_t incomplete_ = 0;  // the tile's rows with gaps
+  size_t rows_[kTileRows];
+  size_t starts_[kTileRows + 1] = {};  // where each one's gaps begin in:
+  Scratch<size_t> columns_;
+  Scratch<size_t> gap_rows_;
+
+  // Components vary fastest in these.
+  Scratch<double> means_;
+  Scratch<double> fills_;
+  Scratch<double> by_row_;  // log corrections, and later weights
+  Scratch<double> covariances_;
+
+  Scratch<Vec> residual_;
+  Scratch<Vec> pull_;
+  Scratch<Vec> block_;
+};

@@ -1,0 +1,149 @@
+// The row kernels' interface. Each kernel works on one block of rows, on one
+// thread, and adds to sums that the caller has zeroed. Per-row arrays start at
+// the block's first row.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "core/rows.h"
+
+namespace mixwell::kernels {
+
+// Vectors that kernels read or write across columns are padded with zeros to
+// the widest register.
+constexpr size_t padded(size_t length) { return (length + 7) / 8 * 8; }
+
+// ---- Columns ----
+
+struct ColumnSums {
+  enum : size_t { weight, first, second, gaps, too_large, size };
+};
+// Squares of larger entries, and their sums, could overflow.
+constexpr double kLargestEntry = 1e100;
+
+// ---- K-means ----
+
+struct Centres {
+  const double* values;  // padded(d) x k
+  size_t k;
+};
+
+// What `assign` writes. Any pointer may be null.
+struct Assignment {
+  int* labels = nullptr;      // from 0
+  double* nearest = nullptr;  // squared distance to the nearest centre
+  double* second = nullptr;   // and to the next nearest
+  double* expiry = nullptr;   // see Bounds
+  bool residuals = false;     // whether to add up x - centre
+};
+
+// A row keeps its label for certain until the centres' total `drift` reaches
+// its `expiry`.
+struct Bounds {
+  int* labels;
+  double* expiry;
+  double drift;
+};
+
+// The layout of K-means sums: a header, then one record per cluster.
+struct ClusterSums {
+  enum Header : size_t { moves, gain, header_size = 8 };
+  // `utility` is the rise in error if the centre were removed.
+  enum Record : size_t { rows, weight, error, utility, residual = 8 };
+
+  size_t d;
+  // The weight of the gaps in each column follows the residuals.
+  constexpr size_t gaps() const { return residual + padded(d); }
+  constexpr size_t record(size_t cluster) const {
+    return header_size + cluster * (gaps() + padded(d));
+  }
+};
+
+// ---- Mixtures ----
+
+// How a component's log density depends on e = x - mean.
+enum class Form {
+  linear,    // factor . e; the caller adds a shared quadratic term
+  diagonal,  // -sum(factor * e^2) / 2
+  full       // -|factor' e|^2 / 2, with an upper triangular factor
+};
+
+struct Components {
+  Form form;
+  size_t k;
+  const double* means;        // d x k
+  const double* factors;      // d x k, or d x d x k in the full form
+  const double* log_norms;    // k; added for every row
+  const double* log_weights;  // k; added once for a group
+  const double* centres;      // padded(d) x k; moments are taken about these
+  // Read only if there are gaps: padded(k) x d, or padded(k) x d x d in the
+  // full form, with identity matrices as the padding.
+  const double* precisions;
+  // A responsibility below exp(cutoff) times the row's largest counts as zero.
+  double cutoff;
+};
+
+// What `explain` writes. Any pointer may be null.
+struct Explanation {
+  int* labels = nullptr;            // from 1
+  double* log_densities = nullptr;  // a group's is shared among its rows
+  double* probabilities = nullptr;  // n x k
+  double* imputed = nullptr;        // n x d; gaps must start at zero
+  size_t stride = 0;                // between columns of the last two
+};
+
+// The layout of mixture sums: a header, then one record per component.
+struct MomentSums {
+  // `log_certainty` adds up the log of each row's largest responsibility.
+  enum Header : size_t { log_likelihood, log_certainty, header_size = 8 };
+  // `count` weighs rows; `units` counts a group once.
+  enum Record : size_t { count, units, first = 8 };
+
+  Form form;
+  size_t d;
+  // Second moments: none, the diagonal, or padded(d) x padded(d) of which only
+  // the upper triangle has meaning.
+  constexpr size_t second() const { return first + padded(d); }
+  constexpr size_t second_size() const {
+    if (form == Form::linear) return 0;
+    return form == Form::full ? padded(d) * padded(d) : padded(d);
+  }
+  constexpr size_t record(size_t component) const {
+    return header_size + component * (second() + second_size());
+  }
+};
+
+// ---- Dispatch ----
+
+struct Kernels {
+  const char* name;
+  // ColumnSums for each column, about the given origins.
+  void (*sum_columns)(const Rows&, const double* origins, double* sums);
+  // Finds every row's nearest centre.
+  void (*assign)(const Rows&, Centres, const Assignment&, double* sums);
+  // Revisits the rows whose bounds have expired, and sums what changes.
+  void (*reassign)(const Rows&, Centres, const Bounds&, double* sums);
+  // The error that would be left if each candidate in turn became a centre.
+  // With `keep`, `nearest` is lowered to the candidates' distances.
+  void (*try_seeds)(const Rows&, Centres candidates, double* nearest, bool keep,
+                    double* errors);
+  // The E-step: responsibilities, and the moments that they weigh.
+  void (*summarise)(const Rows&, const Components&, double* sums);
+  // The E-step's results for each row. It adds to the header of the sums only.
+  void (*explain)(const Rows&, const Components&, const Explanation&,
+                  double* sums);
+};
+
+const Kernels& active();
+// The instruction sets that this CPU can run, widest first.
+std::vector<std::string> available();
+void activate(const std::string& name);
+
+// The nearest centre to a row, whose entries are `stride` apart, in plain
+// scalar arithmetic. It settles near-ties the same way on every instruction
+// set, and as stats::kmeans() does.
+int nearest_centre(const double* row, size_t stride, size_t d, Centres centres);
+
+}  // namespace mixwell::kernels

@@ -1,0 +1,276 @@
+// The E-step over a block of rows. One traversal serves both fitting, which
+// wants moments, and prediction, which wants a result for each row.
+
+// A tile's responsibilities, as the traversal hands them on.
+struct ExplainedTile {
+  Tile& tile;
+  Gaps& gaps;
+  size_t begin;
+  const Responsibilities& units;  // says which components matter
+  const Responsibilities& rows;   // the same object unless rows are grouped
+  const int* labels;
+};
+
+// Consecutive whole groups that fit in a tile, or one larger group.
+struct Span {
+  size_t end = 0;
+  size_t units = 0;
+  size_t ends[kTileRows];  // of each unit, counted from the span's start
+  int labels[kTileRows];
+  alignas(64) double weights[kTileRows];
+
+  void find(const Rows& rows, size_t begin) {
+    units = 0;
+    for (end = begin; end < rows.n && end < begin + kTileRows;) {
+      size_t next = end + 1;
+      while (rows.continues_group(next)) ++next;
+      if (units > 0 && next > begin + kTileRows) break;
+      // A row on its own stands for as many separate draws as its weight.
+      weights[units] = rows.groups[end] == 0 ? rows.weight(end) : 1;
+      labels[units] = rows.labels != nullptr ? rows.labels[end] : 0;
+      ends[units++] = next - begin;
+      end = next;
+    }
+    for (size_t u = units; u < round_up(units, kStripRows); ++u) weights[u] = 0;
+  }
+};
+
+template <class Consumer>
+class Traversal {
+ public:
+  Traversal(const Rows& rows, const Components& components, Consumer& consumer)
+      : tile_(rows),
+        by_row_(components),
+        gaps_(rows, components),
+        rows_(rows),
+        components_(components),
+        consumer_(consumer) {}
+
+  void run(double* sums) {
+    if (rows_.groups != nullptr) {
+      Responsibilities by_group(components_);
+      for (size_t begin = 0; begin < rows_.n;) {
+        begin = run_groups(begin, by_group);
+      }
+      by_group.finish(sums);
+    } else {
+      for (size_t begin = 0; begin < rows_.n; begin += kTileRows) {
+        run_rows(begin);
+      }
+      by_row_.finish(sums);
+    }
+    consumer_.finish(gaps_);
+  }
+
+ private:
+  void load_tile(size_t begin, size_t end) {
+    tile_.load_range(begin, smaller(kTileRows, end - begin));
+    gaps_.solve(tile_);
+  }
+
+  void find_densities(bool with_log_weights) {
+    for (size_t c = 0; c < components_.k; ++c) {
+      const double constant =
+          components_.log_norms[c] +
+          (with_log_weights ? components_.log_weights[c] : 0);
+      gaps_.fill(tile_, c);
+      log_densities(tile_, components_, c, constant, by_row_.of(c));
+      gaps_.marginalise(c, by_row_.of(c));
+    }
+  }
+
+  void run_rows(size_t begin) {
+    load_tile(begin, rows_.n);
+    find_densities(true);
+    if (rows_.labels != nullptr)
+      by_row_.impose(rows_.labels + begin, tile_.rows);
+    if (Consumer::kWantsLabels) by_row_.most_probable(tile_.rows, labels_);
+    by_row_.normalise(tile_.padded_rows, tile_.weights);
+    consumer_.take({tile_, gaps_, begin, by_row_, by_row_, labels_});
+  }
+
+  // A group's log responsibility is the log proportion plus the sum of its
+  // rows' log densities. A group larger than a tile is read twice.
+  size_t run_groups(size_t begin, Responsibilities& by_group) {
+    Span span;
+    span.find(rows_, begin);
+    const size_t padded_units = round_up(span.units, kStripRows);
+    for (size_t c = 0; c < components_.k; ++c) {
+      for (size_t u = 0; u < padded_units; u += kLanes) {
+        store(by_group.of(c) + u, splat(components_.log_weights[c]));
+      }
+    }
+    for (size_t first = begin; first < span.end; first += kTileRows) {
+      load_tile(first, span.end);
+      find_densities(false);
+      pool(span, first, by_group);
+    }
+
+    if (rows_.labels != nullptr) by_group.impose(span.labels, span.units);
+    if (Consumer::kWantsLabels) by_group.most_probable(span.units, span.labels);
+    by_group.normalise(padded_units, span.weights);
+    consumer_.count_units(by_group, padded_units);
+
+    for (size_t first = begin; first < span.end; first += kTileRows) {
+      if (span.end - begin > kTileRows) load_tile(first, span.end);
+      spread(span, by_group);
+      consumer_.take({tile_, gaps_, first, by_group, by_row_, labels_});
+    }
+    return span.end;
+  }
+
+  // Adds the tile's log densities to their groups', a vector of components at
+  // a time.
+  void pool(const Span& span, size_t first, const Responsibilities& by_group) {
+    const size_t k = components_.k;
+    if (rows_.weights != nullptr) {
+      for (size_t i = 0; i < tile_.rows; ++i) {
+        if (rows_.groups[first + i] == 0) continue;
+        for (size_t c = 0; c < k; ++c) by_row_.of(c)[i] *= tile_.weights[i];
+      }
+    }
+    const Vec lane_numbers = load(kLaneNumbers);
+    for (size_t u = 0, i = 0; u < span.units; ++u) {
+      const size_t end = smaller(span.ends[u], tile_.rows);
+      const size_t last = i + (end - i - 1) / kLanes * kLanes;
+      const Vec remaining = splat(static_cast<int>(end - last));
+      for (size_t c = 0; c < k; ++c) {
+        const double* values = by_row_.of(c);
+        if (end - i == 1) {
+          by_group.of(c)[u] += values[i];
+          continue;
+        }
+        Vec sum = lane_numbers < remaining ? load(values + last) : Vec{};
+        for (size_t at = i; at < last; at += kLanes) sum += load(values + at);
+        by_group.of(c)[u] += sum_lanes(sum);
+      }
+      i = end;
+    }
+  }
+
+  // Gives each row of the tile its group's results. A store may run past its
+  // group, into space that the next one overwrites.
+  void spread(const Span& span, const Responsibilities& by_group) {
+    for (size_t u = 0, begin = 0; u < span.units; ++u) {
+      const size_t end = smaller(span.ends[u], tile_.rows);
+      for (size_t c = 0; c < components_.k; ++c) {
+        const Vec value = splat(by_group.of(c)[u]);
+        for (size_t i = begin; i < end; i += kLanes) {
+          store(by_row_.of(c) + i, value);
+        }
+      }
+      const double scale = by_group.scale[u] / span.weights[u];
+      for (size_t i = begin; i < end; ++i) {
+        by_row_.scale[i] = scale * tile_.weights[i];
+        if (Consumer::kWantsLabels) {
+          const size_t size = span.ends[u] - begin;
+          labels_[i] = span.labels[u];
+          by_row_.log_density[i] =
+              by_group.log_density[u] / static_cast<double>(size);
+        }
+      }
+      begin = end;
+    }
+    for (size_t i = tile_.rows; i < tile_.padded_rows; ++i)
+      by_row_.scale[i] = 0;
+  }
+
+  static constexpr double kLaneNumbers[8] = {0, 1, 2, 3, 4, 5, 6, 7};
+
+  Tile tile_;
+  Responsibilities by_row_;
+  Gaps gaps_;
+  const Rows& rows_;
+  const Components& components_;
+  Consumer& consumer_;
+  int labels_[kTileRows];
+};
+
+class Summariser {
+ public:
+  static constexpr bool kWantsLabels = false;
+
+  Summariser(const Rows& rows, const Components& components, double* sums)
+      : layout_{components.form, rows.d},
+        k_(components.k),
+        sums_(sums),
+        moments_(rows.d, components, sums) {}
+
+  void take(const ExplainedTile& part) {
+    for (size_t c = 0; c < k_; ++c) {
+      const bool matters = part.units.matters(c);
+      if (matters) {
+        part.gaps.fill(part.tile, c);
+        moments_.add(part.tile, c, part.rows.of(c), part.rows.scale);
+      }
+      part.gaps.weigh(c, matters ? part.rows.of(c) : nullptr);
+    }
+    part.gaps.add_covariances();
+  }
+
+  void count_units(const Responsibilities& units, size_t count) {
+    for (size_t c = 0; c < k_; ++c) {
+      Vec sum{};
+      for (size_t u = 0; units.matters(c) && u < count; u += kLanes) {
+        sum += load(units.of(c) + u) * load(units.scale + u);
+      }
+      sums_[layout_.record(c) + MomentSums::units] += sum_lanes(sum);
+    }
+  }
+
+  void finish(const Gaps& gaps) {
+    moments_.finish();
+    gaps.finish(layout_, sums_);
+  }
+
+ private:
+  MomentSums layout_;
+  size_t k_;
+  double* sums_;
+  Moments moments_;
+};
+
+class Explainer {
+ public:
+  static constexpr bool kWantsLabels = true;
+
+  Explainer(size_t k, const Explanation& out) : k_(k), out_(out) {}
+
+  void take(const ExplainedTile& part) const {
+    const size_t count = part.tile.rows;
+    copy_out(part.labels, count, out_.labels, part.begin);
+    copy_out(part.rows.log_density, count, out_.log_densities, part.begin);
+    if (out_.probabilities == nullptr && out_.imputed == nullptr) return;
+    for (size_t c = 0; c < k_; ++c) {
+      double* shares = part.rows.of(c);
+      for (size_t i = 0; i < count; i += kLanes) {
+        const Vec share = load(shares + i) * load(part.rows.scale + i) /
+                          load(part.tile.weights + i);
+        store(shares + i, part.units.matters(c) ? share : Vec{});
+      }
+      copy_out(shares, count, out_.probabilities, c * out_.stride + part.begin);
+      if (out_.imputed != nullptr) {
+        part.gaps.impute(c, shares, out_.imputed + part.begin, out_.stride);
+      }
+    }
+  }
+
+  void count_units(const Responsibilities& /*units*/, size_t /*count*/) {}
+  void finish(const Gaps& /*gaps*/) {}
+
+ private:
+  size_t k_;
+  Explanation out_;
+};
+
+inline void summarise(const Rows& rows, const Components& components,
+                      double* sums) {
+  Summariser summariser(rows, components, sums);
+  Traversal<Summariser>(rows, components, summariser).run(sums);
+}
+
+inline void explain(const Rows& rows, const Components& components,
+                    const Explanation& out, double* sums) {
+  Explainer explainer(components.k, out);
+  Traversal<Explainer>(rows, components, explainer).run(sums);
+}

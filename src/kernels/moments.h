@@ -1,0 +1,306 @@
+// Weighted first and second moments of tiles, about each component's centre.
+//
+// There are two ways to take them. With few columns, or when most rows count,
+// vectors run across rows. Otherwise the rows that count are picked out, and
+// vectors run across columns.
+
+constexpr size_t kColumnsAtOnce = kRegisters == 32 ? 4 : 3;
+// A block of the picked rows' scatter: so many columns by so many vectors.
+constexpr size_t kPickedColumns = kRegisters / 4;
+constexpr size_t kPickedVectors = 3;
+
+constexpr size_t triangle(size_t a) { return a * (a + 1) / 2; }
+
+// One component's view of a tile, with its running sums by lane.
+struct LaneSums {
+  const Tile& tile;
+  const double* weights;
+  const double* centre;
+  Vec* first;
+  Vec* second;  // the diagonal, or the upper triangle packed by column
+};
+
+// Moments within `Count` columns, from `from` on.
+template <Form F, size_t Count>
+void add_within(const LaneSums& sums, size_t from) {
+  const double* values = sums.tile.column(from);
+  const size_t rows = sums.tile.padded_rows;
+  Vec first[Count] = {};
+  Vec second[Count][Count] = {};
+  for (size_t i = 0; i < rows; i += kLanes) {
+    const Vec weight = load(sums.weights + i);
+    Vec e[Count];
+    UNROLLED for (size_t a = 0; a < Count; ++a) {
+      e[a] = load(values + a * kTileStride + i) - sums.centre[from + a];
+      const Vec weighted = weight * e[a];
+      first[a] += weighted;
+      UNROLLED for (size_t b = 0; b < Count; ++b) {
+        const bool wanted =
+            F == Form::full ? b <= a : F != Form::linear && b == a;
+        if (wanted) second[a][b] += weighted * e[b];
+      }
+    }
+  }
+  UNROLLED for (size_t a = 0; a < Count; ++a) {
+    sums.first[from + a] += first[a];
+    if (F == Form::diagonal) sums.second[from + a] += second[a][a];
+    UNROLLED for (size_t b = 0; b < Count; ++b) {
+      if (F != Form::full || b > a) continue;
+      sums.second[triangle(from + a) + from + b] += second[a][b];
+    }
+  }
+}
+
+// Products of kColumnsAtOnce columns from `later` with `Count` from `earlier`.
+template <size_t Count>
+void add_between(const LaneSums& sums, size_t later, size_t earlier) {
+  const double* values = sums.tile.column(0);
+  const size_t rows = sums.tile.padded_rows;
+  Vec second[kColumnsAtOnce][Count] = {};
+  for (size_t i = 0; i < rows; i += kLanes) {
+    const Vec weight = load(sums.weights + i);
+    Vec weighted[Count];
+    UNROLLED for (size_t b = 0; b < Count; ++b) {
+      const size_t j = earlier + b;
+      weighted[b] =
+          weight * (load(values + j * kTileStride + i) - sums.centre[j]);
+    }
+    UNROLLED for (size_t a = 0; a < kColumnsAtOnce; ++a) {
+      const size_t j = later + a;
+      const Vec e = load(values + j * kTileStride + i) - sums.centre[j];
+      UNROLLED for (size_t b = 0; b < Count; ++b) {
+        second[a][b] += e * weighted[b];
+      }
+    }
+  }
+  UNROLLED for (size_t a = 0; a < kColumnsAtOnce; ++a) {
+    UNROLLED for (size_t b = 0; b < Count; ++b) {
+      sums.second[triangle(later + a) + earlier + b] += second[a][b];
+    }
+  }
+}
+
+// `Head` columns come first, and leave a multiple of kColumnsAtOnce.
+template <Form F, size_t Head = kColumnsAtOnce>
+INLINE void add_across_rows(const LaneSums& sums) {
+  const size_t d = sums.tile.d;
+  if constexpr (Head > 1) {
+    if (d % kColumnsAtOnce != Head % kColumnsAtOnce) {
+      add_across_rows<F, Head - 1>(sums);
+      return;
+    }
+  }
+  add_within<F, Head>(sums, 0);
+  for (size_t later = Head; later < d; later += kColumnsAtOnce) {
+    add_within<F, kColumnsAtOnce>(sums, later);
+    if constexpr (F == Form::full) {
+      add_between<Head>(sums, later, 0);
+      for (size_t earlier = Head; earlier < later; earlier += kColumnsAtOnce) {
+        add_between<kColumnsAtOnce>(sums, later, earlier);
+      }
+    }
+  }
+}
+
+// The picked rows of a tile, centred, one after another `stride` apart.
+struct PickedRows {
+  const double* centred;
+  const double* weighted;
+  size_t count;
+  size_t stride;
+};
+
+template <size_t Vectors>
+INLINE void add_outer_products(const PickedRows& rows, size_t column,
+                               size_t from, size_t width, double* second) {
+  Vec block[kPickedColumns][Vectors] = {};
+  for (size_t i = 0; i < rows.count; ++i) {
+    Vec e[Vectors];
+    UNROLLED for (size_t v = 0; v < Vectors; ++v) {
+      e[v] = load(rows.centred + i * rows.stride + from + v * kLanes);
+    }
+    UNROLLED for (size_t a = 0; a < kPickedColumns; ++a) {
+      const Vec weighted = splat(rows.weighted[i * rows.stride + column + a]);
+      UNROLLED for (size_t v = 0; v < Vectors; ++v) {
+        block[a][v] += weighted * e[v];
+      }
+    }
+  }
+  UNROLLED for (size_t a = 0; a < kPickedColumns; ++a) {
+    UNROLLED for (size_t v = 0; v < Vectors; ++v) {
+      add_to(second + (column + a) * width + from + v * kLanes, block[a][v]);
+    }
+  }
+}
+
+inline void add_scatter(const PickedRows& rows, size_t d, double* second) {
+  constexpr size_t kSpan = kPickedVectors * kLanes;
+  for (size_t column = 0; column < d; column += kPickedColumns) {
+    const size_t end = smaller(column + kPickedColumns, d);
+    size_t from = 0;
+    for (; from + kSpan - kLanes < end; from += kSpan) {
+      add_outer_products<kPickedVectors>(rows, column, from, padded(d), second);
+    }
+    if (from + kLanes < end) {
+      add_outer_products<2>(rows, column, from, padded(d), second);
+    } else if (from < end) {
+      add_outer_products<1>(rows, column, from, padded(d), second);
+    }
+  }
+}
+
+class Moments {
+ public:
+  Moments(size_t d, const Components& components, double* sums)
+      : layout_{components.form, d},
+        k_(components.k),
+        centres_(components.centres),
+        sums_(sums),
+        most_picked_(most_worth_picking(layout_)),
+        lanes_each_(1 + (most_picked_ < kTileRows ? d + second_lanes() : 0)),
+        lanes_(k_ * lanes_each_),
+        stride_(padded(d) + (padded(d) % 32 == 0 ? 8 : 0)),
+        picked_(picks_scatter() ? 2 * kTileRows * stride_ : 0) {
+    lanes_.zero(k_ * lanes_each_);
+    if (picks_scatter() && kLanes < kPickedColumns) {
+      picked_.zero(2 * kTileRows * stride_);
+    }
+  }
+
+  // Adds the tile's rows to component c. `weights` are first multiplied, in
+  // place, by `scale`.
+  void add(Tile& tile, size_t c, double* weights, const double* scale) {
+    Vec* lanes = lanes_ + c * lanes_each_;
+    const size_t rows = tile.padded_rows;
+    Vec count{};
+    for (size_t i = 0; i < rows; i += kLanes) {
+      const Vec weight = load(weights + i) * load(scale + i);
+      store(weights + i, weight);
+      count += weight;
+    }
+    lanes[0] += count;
+
+    const double* centre = centres_ + c * padded(layout_.d);
+    if (most_picked_ > 0 && pick(weights, rows)) {
+      add_across_columns(tile, weights, centre, sums_ + layout_.record(c));
+      return;
+    }
+    const LaneSums sums{tile, weights, centre, lanes + 1,
+                        lanes + 1 + layout_.d};
+    if (layout_.form == Form::full) {
+      add_across_rows<Form::full>(sums);
+    } else if (layout_.form == Form::diagonal) {
+      add_across_rows<Form::diagonal>(sums);
+    } else {
+      add_across_rows<Form::linear>(sums);
+    }
+  }
+
+  void finish() const {
+    const size_t d = layout_.d;
+    for (size_t c = 0; c < k_; ++c) {
+      const Vec* lanes = lanes_ + c * lanes_each_;
+      double* record = sums_ + layout_.record(c);
+      record[MomentSums::count] += sum_lanes(*lanes++);
+      if (lanes_each_ == 1) continue;
+      for (size_t a = 0; a < d; ++a) {
+        record[MomentSums::first + a] += sum_lanes(*lanes++);
+      }
+      double* second = record + layout_.second();
+      for (size_t a = 0; a < d && layout_.form != Form::linear; ++a) {
+        if (layout_.form == Form::diagonal) second[a] += sum_lanes(*lanes++);
+        for (size_t b = 0; b <= a && layout_.form == Form::full; ++b) {
+          second[a * padded(d) + b] += sum_lanes(*lanes++);
+        }
+      }
+    }
+  }
+
+ private:
+  // The most rows of a tile for which picking is the quicker way, as measured.
+  static size_t most_worth_picking(MomentSums layout) {
+    const size_t vectors = layout.d * 8 / kLanes;
+    if (layout.form == Form::full) {
+      if (layout.d >= 24) return kTileRows;
+      return vectors < 7 ? 0 : smaller(4 * vectors, kTileRows * 3 / 4);
+    }
+    if (layout.d >= 64) return kTileRows;
+    return vectors < 12 ? 0 : smaller(2 * vectors, kTileRows * 3 / 4);
+  }
+
+  bool picks_scatter() const {
+    return most_picked_ > 0 && layout_.form == Form::full;
+  }
+
+  size_t second_lanes() const {
+    if (layout_.form == Form::linear) return 0;
+    return layout_.form == Form::full ? triangle(layout_.d) : layout_.d;
+  }
+
+  // Lists the rows that have weight, unless there are too many.
+  INLINE bool pick(const double* weights, size_t rows) {
+    std::uint64_t words[2] = {};
+    for (size_t w = 0; w < 2; ++w) {
+      for (size_t i = 0; i < 64 && 64 * w + i < rows; i += kLanes) {
+        const Vec weight = load(weights + 64 * w + i);
+        words[w] |= (lanes_not_above(weight, Vec{}) ^ kAllLanes) << i;
+      }
+    }
+    const int count =
+        __builtin_popcountll(words[0]) + __builtin_popcountll(words[1]);
+    if (static_cast<size_t>(count) * kTileRows > most_picked_ * rows) {
+      return false;
+    }
+    chosen_count_ = append_positions(words[0], 0, chosen_, 0);
+    chosen_count_ = append_positions(words[1], 64, chosen_, chosen_count_);
+    return true;
+  }
+
+  void add_across_columns(Tile& tile, const double* weights,
+                          const double* centre, double* record) {
+    tile.arrange_by_row();
+    const size_t d = layout_.d;
+    const size_t count = chosen_count_;
+    const size_t stride = stride_;
+    const bool full = layout_.form == Form::full;
+    const double* by_row = tile.row(0);
+    double* centred = picked_ + 0;
+    double* weighted = full ? picked_ + kTileRows * stride : nullptr;
+    for (size_t j = 0; j < d; j += kLanes) {
+      const Vec origin = load(centre + j);
+      Vec first{};
+      Vec second{};
+      for (size_t p = 0; p < count; ++p) {
+        const Vec e = load(by_row + chosen_[p] * padded(d) + j) - origin;
+        const Vec product = weights[chosen_[p]] * e;
+        first += product;
+        if (full) {
+          store(centred + p * stride + j, e);
+          store(weighted + p * stride + j, product);
+        } else {
+          second += product * e;
+        }
+      }
+      add_to(record + MomentSums::first + j, first);
+      if (layout_.form == Form::diagonal) {
+        add_to(record + layout_.second() + j, second);
+      }
+    }
+    if (full) {
+      add_scatter({centred, weighted, count, stride}, d,
+                  record + layout_.second());
+    }
+  }
+
+  MomentSums layout_;
+  size_t k_;
+  const double* centres_;
+  double* sums_;
+  size_t most_picked_;
+  size_t lanes_each_;
+  Scratch<Vec> lanes_;  // for each component: count, first, second
+  size_t stride_;       // never a large power of two, for the cache's sake
+  Scratch<double> picked_;
+  size_t chosen_[kTileRows];
+  size_t chosen_count_ = 0;
+};

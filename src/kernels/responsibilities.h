@@ -1,0 +1,131 @@
+// From log weighted densities to responsibilities, for up to a tile of units.
+// A unit is what draws a component: a row on its own, or a group of rows.
+
+class Responsibilities {
+ public:
+  explicit Responsibilities(const Components& components)
+      : k_(components.k),
+        cutoff_(components.cutoff),
+        values_(k_ * kTileStride),
+        matters_(k_) {}
+
+  // One value per unit: log weighted densities before normalise(), and
+  // responsibilities after it.
+  INLINE double* of(size_t c) const { return values_ + c * kTileStride; }
+  // False if the component's responsibilities are all zero. They are then not
+  // written.
+  INLINE bool matters(size_t c) const { return matters_[c]; }
+
+  // Rules out every other component where a label is known.
+  void impose(const int* labels, size_t count) const {
+    alignas(64) double known[kTileRows];
+    for (size_t i = 0; i < round_up(count, kLanes); ++i) {
+      known[i] = i < count ? labels[i] : 0;
+    }
+    for (size_t c = 0; c < k_; ++c) {
+      const auto own = static_cast<double>(c + 1);
+      for (size_t i = 0; i < count; i += kLanes) {
+        const Vec label = load(known + i);
+        store(of(c) + i, label * (label - own) == Vec{} ? load(of(c) + i)
+                                                        : splat(-kInfinity));
+      }
+    }
+  }
+
+  // The most probable component of each unit, from 1, before normalise().
+  void most_probable(size_t count, int* labels) const {
+    for (size_t i = 0; i < count; i += kLanes) {
+      Vec best = load(of(0) + i);
+      Vec label = splat(1);
+      for (size_t c = 1; c < k_; ++c) {
+        const Vec value = load(of(c) + i);
+        label = value > best ? splat(static_cast<int>(c + 1)) : label;
+        best = max(value, best);
+      }
+      const Ints whole = __builtin_convertvector(label, Ints);
+      __builtin_memcpy(labels + i, &whole, sizeof whole);
+    }
+  }
+
+  // Softmax over components for `count` units, a whole number of strips. The
+  // responsibilities are left to be multiplied by `scale`, which includes each
+  // unit's weight.
+  void normalise(size_t count, const double* weights) {
+    find_largest(count);
+    for (size_t i = 0; i < count; i += kLanes) store(scale + i, Vec{});
+    for (size_t c = 0; c < k_; ++c) {
+      matters_[c] = reaches_cutoff(of(c), count);
+      if (matters_[c]) exponentiate(of(c), count);
+    }
+    for (size_t i = 0; i < count; i += kLanes) {
+      const Vec total = load(scale + i);
+      const Vec weight = load(weights + i);
+      const Vec log_total = log(total);
+      add_to(log_density + i, log_total);
+      store(scale + i, weight / total);
+      log_likelihood_ += weight * load(log_density + i);
+      log_certainty_ -= weight * log_total;
+    }
+  }
+
+  void finish(double* sums) const {
+    sums[MomentSums::log_likelihood] += sum_lanes(log_likelihood_);
+    sums[MomentSums::log_certainty] += sum_lanes(log_certainty_);
+  }
+
+  alignas(64) double scale[kTileRows];
+  alignas(64) double log_density[kTileRows];
+
+ private:
+  void find_largest(size_t count) {
+    for (size_t i = 0; i < count; i += kStripRows) {
+      Vec largest[kStrip];
+      UNROLLED for (size_t r = 0; r < kStrip; ++r) {
+        largest[r] = load(of(0) + i + r * kLanes);
+      }
+      for (size_t c = 1; c < k_; ++c) {
+        UNROLLED for (size_t r = 0; r < kStrip; ++r) {
+          largest[r] = max(load(of(c) + i + r * kLanes), largest[r]);
+        }
+      }
+      UNROLLED for (size_t r = 0; r < kStrip; ++r) {
+        store(log_density + i + r * kLanes, largest[r]);
+      }
+    }
+  }
+
+  INLINE bool reaches_cutoff(const double* values, size_t count) const {
+    for (size_t i = 0; i < count; i += kStripRows) {
+      Vec best = splat(-kInfinity);
+      UNROLLED for (size_t r = 0; r < kStrip; ++r) {
+        const size_t at = i + r * kLanes;
+        best = max(load(values + at) - load(log_density + at), best);
+      }
+      if (lanes_not_above(best, splat(cutoff_)) != kAllLanes) return true;
+    }
+    return false;
+  }
+
+  INLINE void exponentiate(double* values, size_t count) {
+    const Vec cutoff = splat(cutoff_);
+    for (size_t i = 0; i < count; i += kStripRows) {
+      Vec x[kStrip];
+      UNROLLED for (size_t r = 0; r < kStrip; ++r) {
+        const size_t at = i + r * kLanes;
+        x[r] = load(values + at) - load(log_density + at);
+      }
+      exp_above(x, cutoff);
+      UNROLLED for (size_t r = 0; r < kStrip; ++r) {
+        store(values + i + r * kLanes, x[r]);
+        add_to(scale + i + r * kLanes, x[r]);
+      }
+    }
+  }
+
+  Vec log_likelihood_{};
+  Vec log_certainty_{};
+  size_t k_;
+  double cutoff_;
+  Scratch<double> values_;
+  Scratch<bool> matters_;
+};

@@ -1,0 +1,148 @@
+// A tile of rows, which stays in cache while a kernel works on it.
+
+constexpr size_t kTileRows = 128;
+// The extra cache line stops a tile's columns from competing for cache sets.
+constexpr size_t kTileStride = kTileRows + 8;
+// A strip is the rows that one block of registers covers.
+constexpr size_t kStrip = kRegisters / 8;
+constexpr size_t kStripRows = kStrip * kLanes;
+
+// Uninitialised memory that starts on a cache line.
+template <class T>
+class Scratch {
+ public:
+  explicit Scratch(size_t count) {
+    if (count == 0) return;
+    size_t bytes = count * sizeof(T) + kCacheLine;
+    memory_ = ::operator new(bytes);
+    void* start = memory_;
+    items_ = static_cast<T*>(
+        std::align(kCacheLine, count * sizeof(T), start, bytes));
+  }
+  ~Scratch() { ::operator delete(memory_); }
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+
+  INLINE T* operator+(size_t offset) const { return items_ + offset; }
+  INLINE T& operator[](size_t i) const { return items_[i]; }
+  void zero(size_t count) {
+    if (count > 0) __builtin_memset(items_, 0, count * sizeof(T));
+  }
+
+ private:
+  static constexpr size_t kCacheLine = 64;
+  void* memory_ = nullptr;
+  T* items_ = nullptr;
+};
+
+// Copies `count` values, times `scale`.
+INLINE void copy_scaled(const double* from, size_t count, double scale,
+                        double* to) {
+  const size_t whole = count / kLanes * kLanes;
+  for (size_t i = 0; i < whole; i += kLanes) {
+    store(to + i, load(from + i) * scale);
+  }
+  for (size_t i = whole; i < count; ++i) to[i] = from[i] * scale;
+}
+
+class Tile {
+ public:
+  explicit Tile(const Rows& rows)
+      : source(rows),
+        d(rows.d),
+        columns_(d * kTileStride),
+        by_row_(padded(d) * kTileRows) {}
+
+  // Takes rows `begin` to `begin + count - 1`.
+  void load_range(size_t begin, size_t count) {
+    resize(count);
+    // With many columns there are too many streams for the CPU to foresee.
+    const size_t ahead = smaller(kTileRows, source.n - begin - count);
+    for (size_t j = 0; j < d; ++j) {
+      const double* from = source.values + j * source.stride + begin;
+      for (size_t i = 0; i < ahead; i += 8) {
+        __builtin_prefetch(from + count + i, 0, 2);
+      }
+      copy_scaled(from, count, scale(j), column(j));
+    }
+    if (source.weights != nullptr) {
+      copy_scaled(source.weights + begin, count, 1, weights);
+    }
+    pad();
+  }
+
+  void load_chosen(const size_t* chosen, size_t count) {
+    resize(count);
+    for (size_t j = 0; j < d; ++j) {
+      const double* from = source.values + j * source.stride;
+      double* to = column(j);
+      const double factor = scale(j);
+      for (size_t i = 0; i < count; ++i) to[i] = from[chosen[i]] * factor;
+    }
+    for (size_t i = 0; source.weights != nullptr && i < count; ++i) {
+      weights[i] = source.weights[chosen[i]];
+    }
+    pad();
+  }
+
+  INLINE double* column(size_t j) const { return columns_ + j * kTileStride; }
+
+  // The entries of one row side by side, padded with zeros to whole vectors.
+  // Valid after arrange_by_row().
+  INLINE double* row(size_t i) const { return by_row_ + i * padded(d); }
+
+  void arrange_by_row() {
+    if (arranged_) return;
+    arranged_ = true;
+    for (size_t j = 0; j < d; j += kLanes) {
+      for (size_t i = 0; i < rows; i += kLanes) {
+        Vec square[kLanes];
+        UNROLLED for (size_t l = 0; l < kLanes; ++l) {
+          square[l] = j + l < d ? load(column(j + l) + i) : Vec{};
+        }
+        transpose(square);
+        UNROLLED for (size_t l = 0; l < kLanes; ++l) {
+          store(row(i + l) + j, square[l]);
+        }
+      }
+    }
+  }
+
+  INLINE void set(size_t i, size_t j, double value) const {
+    column(j)[i] = value;
+    if (arranged_) row(i)[j] = value;
+  }
+
+  alignas(64) double weights[kTileRows];
+  const Rows& source;
+  const size_t d;
+  size_t rows = 0;
+  size_t padded_rows = 0;  // whole strips; the extra rows weigh nothing
+
+ private:
+  double scale(size_t j) const {
+    return source.scales != nullptr ? source.scales[j] : 1.0;
+  }
+
+  void resize(size_t count) {
+    rows = count;
+    padded_rows = round_up(count, kStripRows);
+    arranged_ = false;
+    for (size_t i = 0; i < padded_rows; i += kLanes) {
+      store(weights + i, splat(1));
+    }
+  }
+
+  void pad() {
+    if (rows == padded_rows) return;
+    for (size_t i = rows; i < padded_rows; ++i) weights[i] = 0;
+    for (size_t j = 0; j < d; ++j) {
+      const double filler = __builtin_isnan(column(j)[0]) ? 0 : column(j)[0];
+      for (size_t i = rows; i < padded_rows; ++i) column(j)[i] = filler;
+    }
+  }
+
+  Scratch<double> columns_;
+  Scratch<double> by_row_;
+  bool arranged_ = false;
+};
