@@ -1,0 +1,70 @@
+// The K-means passes over all rows. Centres are the columns of a d x k matrix.
+#pragma once
+
+#include "core/linalg.h"
+#include "core/rows.h"
+#include "core/workers.h"
+#include "kernels/kernels.h"
+
+namespace mixwell::kmeans {
+
+// Sums over each cluster's rows.
+class Tally {
+ public:
+  Tally(size_t d, std::vector<double> sums)
+      : layout_{d}, sums_(std::move(sums)) {}
+
+  double rows(size_t c) const { return at(c, Sums::rows); }
+  double weight(size_t c) const { return at(c, Sums::weight); }
+  double error(size_t c) const { return at(c, Sums::error); }
+  // How much the error would rise if the centre were removed.
+  double utility(size_t c) const { return at(c, Sums::utility); }
+  // Of the rows that have an entry in column j:
+  double weight(size_t c, size_t j) const {
+    return weight(c) - at(c, layout_.gaps() + j);
+  }
+  double& residual(size_t c, size_t j) {
+    return sums_[layout_.record(c) + Sums::residual + j];
+  }
+
+  // After reassign(): how many rows moved, and the error that this saved.
+  double moves() const { return sums_[Sums::moves]; }
+  double gain() const { return sums_[Sums::gain]; }
+
+  size_t k() const;
+  arma::vec weights() const;
+  double total_error() const;
+  bool has_empty_cluster() const;
+  void operator+=(const Tally& changes);
+
+ private:
+  using Sums = kernels::ClusterSums;
+  double at(size_t c, size_t field) const {
+    return sums_[layout_.record(c) + field];
+  }
+
+  Sums layout_;
+  std::vector<double> sums_;
+};
+
+// Gives every row to its nearest centre, the first in a tie.
+Tally assign(const Rows& rows, const arma::mat& centres,
+             const kernels::Assignment& out, Workers& workers);
+
+// The same for just the rows that could have moved. Tallies the changes.
+Tally reassign(const Rows& rows, const arma::mat& centres,
+               const kernels::Bounds& bounds, Workers& workers);
+
+// The error left if each candidate in turn joined the centres that gave the
+// squared distances `nearest`.
+std::vector<double> try_seeds(const Rows& rows, const arma::mat& candidates,
+                              double* nearest, Workers& workers);
+
+// Lowers `nearest` for a new centre, and returns the error left.
+double add_seed(const Rows& rows, const arma::vec& seed, double* nearest,
+                Workers& workers);
+
+// Row i as a centre, with `filler` in its gaps.
+arma::vec row_as_centre(const Rows& rows, size_t i, const arma::vec& filler);
+
+}  // namespace mixwell::kmeans

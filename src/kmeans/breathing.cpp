@@ -1,0 +1,123 @@
+#include "kmeans/breathing.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kmeans/hartigan.h"
+#include "kmeans/seeding.h"
+
+namespace mixwell::kmeans {
+namespace {
+
+constexpr size_t kDeepestBreath = 5;
+constexpr double kRoughGain = 1e-4;
+
+// A row from each of the `depth` clusters of largest error, drawn as k-means++
+// would draw it. With `jitter`, the ranking is partly left to chance.
+arma::mat breathe_in(const Rows& rows, const arma::mat& centres, size_t depth,
+                     bool jitter, Random& random, Workers& workers) {
+  const size_t k = centres.n_cols;
+  const auto labels = uninitialised<int>(rows.n);
+  const auto nearest = uninitialised<double>(rows.n);
+  const Tally tally =
+      assign(rows, centres, {labels.get(), nearest.get()}, workers);
+
+  arma::vec need(k);
+  for (size_t c = 0; c < k; ++c) {
+    need[c] = tally.error(c) / (jitter ? -std::log1p(-random.uniform()) : 1);
+  }
+  const arma::uvec neediest = arma::sort_index(need, "descend");
+  arma::vec remaining(k, arma::fill::value(HUGE_VAL));
+  for (size_t b = 0; b < depth; ++b) {
+    remaining[neediest[b]] = random.uniform() * tally.error(neediest[b]);
+  }
+
+  arma::mat grown = centres;
+  for (size_t i = 0; i < rows.n; ++i) {
+    const auto c = static_cast<size_t>(labels[i]);
+    if (remaining[c] == HUGE_VAL) continue;
+    remaining[c] -= rows.weight(i) * nearest[i];
+    if (remaining[c] >= 0) continue;
+    remaining[c] = HUGE_VAL;
+    grown = arma::join_rows(grown, row_as_centre(rows, i, centres.col(c)));
+  }
+  return grown;
+}
+
+// Keeps k centres. Two close centres each look needless while the other stands,
+// so a removed centre's nearest neighbour is spared.
+arma::mat breathe_out(const Rows& rows, const arma::mat& centres, size_t k,
+                      bool jitter, Random& random, Workers& workers) {
+  const size_t count = centres.n_cols;
+  const Tally tally = assign(rows, centres, {}, workers);
+  arma::vec utility(count);
+  for (size_t c = 0; c < count; ++c) {
+    utility[c] = tally.utility(c) * (jitter ? 0.25 + random.uniform() : 1);
+  }
+
+  arma::uvec kept(count, arma::fill::ones);
+  const double spared = 2 * utility.max() + 1e-300;
+  for (size_t left = count; left > k; --left) {
+    const size_t least = utility.index_min();
+    kept[least] = 0;
+    utility[least] = HUGE_VAL;
+    arma::rowvec distances =
+        arma::sum(arma::square(centres.each_col() - centres.col(least)));
+    distances[least] = HUGE_VAL;
+    utility[distances.index_min()] += spared;
+  }
+  return centres.cols(arma::find(kept));
+}
+
+}  // namespace
+
+void settle(const Rows& rows, Descent& descent, const Control& control,
+            Workers& workers) {
+  // Single rows only pull their weight in small clusters.
+  constexpr size_t kSmallCluster = 50;
+  if (rows.has_gaps || rows.n > kSmallCluster * descent.centres.n_cols) {
+    lloyd(rows, descent, control.quiet(kRoughGain), workers);
+  } else {
+    hartigan(rows, descent, control.quiet(0), workers);
+  }
+}
+
+Descent breathe(const Rows& rows, Descent best, size_t patience,
+                const Control& control, Random& random, Workers& workers) {
+  const size_t k = best.centres.n_cols;
+  if (k == 1) return best;
+  Control brief = control.quiet(10 * kRoughGain);
+  brief.keep_path = false;
+
+  size_t depth = std::min(kDeepestBreath, (k + 1) / 2);
+  size_t failures = 0;
+  while (best.error() > 0 && (depth > 0 || failures < patience)) {
+    const bool jitter = depth == 0;
+    const size_t added =
+        jitter ? 1 + random.below(std::min<size_t>(k, 2)) : depth;
+    Descent trial;
+    try {
+      Descent grown(
+          "", breathe_in(rows, best.centres, added, jitter, random, workers));
+      lloyd(rows, grown, brief, workers);
+      trial = Descent("breathing", breathe_out(rows, grown.centres, k, jitter,
+                                               random, workers));
+      settle(rows, trial, control, workers);
+    } catch (const Degenerate&) {
+      trial = Descent();  // there were too few rows for the extra centres
+    }
+
+    const bool gained = trial.error() < best.error() * (1 - kRoughGain);
+    if (trial.error() < best.error() * (1 - 1e-12)) best = std::move(trial);
+    if (gained) {
+      failures = 0;
+    } else if (jitter) {
+      ++failures;
+    } else {
+      --depth;
+    }
+  }
+  return best;
+}
+
+}  // namespace mixwell::kmeans

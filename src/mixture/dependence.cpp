@@ -1,0 +1,58 @@
+#include "mixture/dependence.h"
+
+#include <cmath>
+
+#include "mixture/pass.h"
+
+namespace mixwell {
+namespace {
+
+RowNumbers some_complete_rows(const Rows& rows) {
+  RowNumbers chosen;
+  for (size_t i = 0; i < rows.n && chosen.size() < 10000; ++i) {
+    size_t j = 0;
+    while (j < rows.d && !std::isnan(rows.at(i, j))) ++j;
+    if (j == rows.d) chosen.push_back(i);
+  }
+  return chosen;
+}
+
+Dependence from_scatter(const arma::mat& scatter, const arma::vec& least) {
+  constexpr double kUnexplainedShare = 1e-7;
+  const size_t d = scatter.n_rows;
+  // Regress the later columns on each column in turn, unless it adds nothing.
+  arma::mat rest = scatter;
+  arma::mat slopes(d, d, arma::fill::zeros);  // column j's on the earlier ones
+  Dependence found;
+  for (size_t j = 0; j < d; ++j) {
+    if (scatter(j, j) <= least[j]) continue;
+    if (rest(j, j) < kUnexplainedShare * scatter(j, j)) {
+      found.columns.push_back(j);
+      continue;
+    }
+    for (size_t later = j + 1; later < d; ++later) {
+      const double slope = rest(later, j) / rest(j, j);
+      rest.col(later) -= slope * rest.col(j);
+      slopes.col(later) -= slope * slopes.col(j);
+      slopes(j, later) = slope;
+    }
+  }
+  if (found.columns.empty()) return found;
+  found.basis.eye(d, d);
+  for (const size_t j : found.columns) found.basis.row(j) += slopes.col(j).t();
+  return found;
+}
+
+}  // namespace
+
+Dependence find_dependence(const Rows& rows, const Columns& columns,
+                           Workers& workers) {
+  const RowCopy complete(
+      rows, rows.has_gaps ? some_complete_rows(rows) : RowNumbers());
+  const Rows usable = rows.has_gaps ? complete.view() : rows;
+  if (rows.d == 1 || usable.n <= rows.d + 1) return {};
+  const Moments all = Pass(usable, columns, {}, workers).of_all_rows();
+  return from_scatter(all.scatter, 1e-6 * columns.floor);
+}
+
+}  // namespace mixwell

@@ -1,0 +1,179 @@
+#include "mixture/run.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+namespace mixwell {
+namespace {
+
+// An estimate, and what a pass makes of it.
+struct Point {
+  Estimate estimate;
+  Summary summary;
+
+  Point(const Problem& problem, Estimate given)
+      : estimate(std::move(given)), summary(problem.pass(estimate.mixture)) {
+    if (!std::isfinite(objective()) || objective() < -1e280) {
+      throw Degenerate("some rows were too far from every component");
+    }
+  }
+  double objective() const {
+    return summary.score.log_likelihood - estimate.penalty;
+  }
+};
+
+bool is_same(const Mixture& a, const Mixture& b) {
+  const auto equal = [](const arma::mat& x, const arma::mat& y) {
+    return std::equal(x.begin(), x.end(), y.begin());
+  };
+  return std::equal(a.begin(), a.end(), b.begin(),
+                    [&](const Component& x, const Component& y) {
+                      return x.proportion == y.proportion &&
+                             equal(x.mean, y.mean) &&
+                             equal(x.covariance, y.covariance);
+                    });
+}
+
+std::optional<Point> try_leap(const Problem& problem, const Run& run,
+                              Squarem& squarem) {
+  const auto far = squarem.leap(run.statistics(), run.mixture());
+  if (!far) return std::nullopt;
+  std::optional<Point> landing;
+  try {
+    landing.emplace(problem, problem.model.update(*far, run.estimate));
+    if (landing->objective() < run.objective()) landing.reset();
+  } catch (const Degenerate&) {
+    landing.reset();
+  }
+  squarem.learn(landing.has_value());
+  return landing;
+}
+
+}  // namespace
+
+Run::Run(const Problem& problem, std::string origin, const Control& control,
+         const std::function<Estimate()>& make_start) {
+  history.origin = std::move(origin);
+  history.rows = problem.rows.n;
+  try {
+    Point point(problem, make_start());
+    initial = point.estimate;
+    const double tight_bound = point.objective();
+    estimate = std::move(point.estimate);
+    summary = std::move(point.summary);
+    record(tight_bound, control);
+    judge(problem);
+  } catch (const Degenerate& reason) {
+    fail(reason);
+  }
+}
+
+void Run::climb(const Problem& problem, const Control& control, double rival) {
+  if (failed()) return;
+  const auto has_converged = [&] {
+    return gain_to_come_ <= control.tol * problem.n;
+  };
+  try {
+    while (!has_converged() && history.iterations() < control.max_iter &&
+           has_prospect(rival)) {
+      iterate(problem, control);
+    }
+    history.converged = has_converged();
+    judge(problem);
+  } catch (const Degenerate& reason) {
+    fail(reason);
+  }
+}
+
+// An iteration is an update and a pass, from the present point or from a leap
+// that improves on it. So every recorded estimate is an update's output.
+void Run::iterate(const Problem& problem, const Control& control) {
+  const Model& model = problem.model;
+  const bool accelerate = control.accelerate && model.is_monotone();
+  std::optional<Point> landing;
+  if (accelerate) landing = try_leap(problem, *this, squarem_);
+  const Estimate& from = landing ? landing->estimate : estimate;
+  Statistics& evidence = (landing ? landing->summary : summary).statistics;
+  const double before = landing ? landing->objective() : objective();
+
+  Point next(problem, model.update(evidence, from));
+
+  // The bound touches the objective at the old parameters, and rises with Q.
+  const double bound =
+      before +
+      (expected_log_likelihood(next.estimate.mixture, evidence) -
+       expected_log_likelihood(from.mixture, evidence)) -
+      (next.estimate.penalty - from.penalty);
+
+  note_gain(std::abs(next.objective() - before), !landing);
+  if (control.tol == 0) {
+    gain_to_come_ = is_same(next.estimate.mixture, from.mixture) ? 0 : HUGE_VAL;
+  } else if (model.is_monotone() && next.objective() <= before) {
+    gain_to_come_ = 0;  // only rounding error is left
+    if (next.objective() < objective()) return;
+  } else if (last_gain_ < 1e-14 * problem.n) {
+    gain_to_come_ = 0;
+  }
+
+  if (accelerate) squarem_.remember(std::move(evidence));
+  estimate = std::move(next.estimate);
+  summary = std::move(next.summary);
+  record(bound, control);
+}
+
+// Gains that shrink by a steady ratio sum to gain / (1 - ratio) (Aitken). Just
+// after a leap they shrink faster than they will, which its length corrects.
+void Run::note_gain(double gain, bool follows_plain_step) {
+  const bool shrinks = follows_plain_step && gain < last_gain_;
+  gain_to_come_ = shrinks ? gain * std::max(1 / (1 - gain / last_gain_),
+                                            squarem_.slowness())
+                          : HUGE_VAL;
+  last_gain_ = gain;
+}
+
+bool Run::has_prospect(double rival) const {
+  constexpr size_t kWindow = 4;
+  constexpr double kWindowsAllowed = 8;
+  const size_t done = history.iterations();
+  if (done <= kWindow) return true;
+  const double recent = objective() - history.objective[done - kWindow];
+  return objective() + kWindowsAllowed * std::abs(recent) > rival;
+}
+
+void Run::record(double bound, const Control& control) {
+  history.objective.push_back(summary.score.log_likelihood - estimate.penalty);
+  lower_bound.push_back(bound);
+  if (control.keep_path) path.push_back(estimate.mixture);
+  if (control.report) control.report(history);
+}
+
+void Run::judge(const Problem& problem) {
+  spurious.clear();
+  for (size_t c = 0; c < mixture().size(); ++c) {
+    if (problem.model.is_spurious(mixture(), statistics(), c)) {
+      spurious.push_back(c);
+    }
+  }
+  history.note = spurious.empty() ? "" : "has a spurious component";
+}
+
+void Run::fail(const Degenerate& reason) {
+  history.objective.clear();
+  history.converged = false;
+  history.note = reason.what();
+}
+
+void Run::forget_parameters() {
+  initial = estimate = {};
+  summary = {};
+  path = {};
+  squarem_ = {};
+}
+
+bool Run::beats(const Run& other, double margin) const {
+  if (is_sound() != other.is_sound()) return is_sound();
+  return objective() > other.objective() + margin;
+}
+
+}  // namespace mixwell

@@ -1,0 +1,64 @@
+// One run of EM or VB from one start. It can be paused and taken up again.
+#pragma once
+
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "core/history.h"
+#include "mixture/model.h"
+#include "mixture/squarem.h"
+
+namespace mixwell {
+
+class Run {
+ public:
+  Run() = default;
+  // Makes the first pass. If `make_start` throws Degenerate, the run has
+  // failed.
+  Run(const Problem& problem, std::string origin, const Control& control,
+      const std::function<Estimate()>& make_start);
+
+  // Iterates until the gain still to come is below the tolerance, or
+  // control.max_iter iterations are done in all. It gives up early once it has
+  // no prospect of passing `rival`.
+  void climb(const Problem& problem, const Control& control,
+             double rival = -HUGE_VAL);
+
+  bool failed() const { return history.objective.empty(); }
+  double objective() const {
+    return failed() ? -HUGE_VAL : history.objective.back();
+  }
+  bool is_sound() const { return !failed() && spurious.empty(); }
+  // A sound run beats any other, and otherwise the objective decides.
+  bool beats(const Run& other, double margin = 0) const;
+
+  // Frees all but the history, once the run can no longer win.
+  void forget_parameters();
+
+  const Mixture& mixture() const { return estimate.mixture; }
+  const Statistics& statistics() const { return summary.statistics; }
+
+  History history;
+  // Jensen's bound: the last E-step's responsibilities with the new parameters.
+  std::vector<double> lower_bound;
+  std::vector<Mixture> path;
+  Estimate initial;
+  Estimate estimate;
+  Summary summary;      // of the pass under `estimate`
+  RowNumbers spurious;  // its components that are
+
+ private:
+  void iterate(const Problem& problem, const Control& control);
+  void note_gain(double gain, bool follows_plain_step);
+  void record(double bound, const Control& control);
+  void judge(const Problem& problem);
+  void fail(const Degenerate& reason);
+  bool has_prospect(double rival) const;
+
+  Squarem squarem_;
+  double last_gain_ = 0;
+  double gain_to_come_ = HUGE_VAL;
+};
+
+}  // namespace mixwell

@@ -1,0 +1,179 @@
+#include "search/fit.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/sample.h"
+#include "search/race.h"
+#include "search/starts.h"
+
+namespace mixwell {
+namespace {
+
+// Enough to tell optima apart.
+constexpr double kSearchTolerance = 1e-5;
+
+Estimate given_start(const Problem& problem, const GivenStart& start,
+                     size_t k) {
+  if (const auto* centres = std::get_if<arma::mat>(&start)) {
+    return start_from_centres(problem, *centres);
+  }
+  if (const auto* labels = std::get_if<const int*>(&start)) {
+    return start_from_labels(problem, *labels, k);
+  }
+  return problem.model.adopt(std::get<Mixture>(start), problem.pass, problem.n);
+}
+
+// VB's k is only a limit, which the rows may be too few to reach.
+size_t components_to_start(const Problem& problem, size_t k) {
+  return problem.model.size_limit() ? count_distinct_rows(problem.rows, k) : k;
+}
+
+Fit fit_from_starts(const Problem& problem, const Request& request,
+                    const Random& random) {
+  const Control& control = request.control;
+  const bool given = request.init == Init::given;
+  const size_t k = components_to_start(problem, request.k);
+  Workers& workers = problem.workers();
+  Fit fit{std::vector<Run>(given ? request.given.size() : request.restarts)};
+  workers.expect_steps(fit.runs.size());
+  workers.for_each(
+      fit.runs.size(),
+      Workers::fits_side_by_side(problem.rows) && !control.report,
+      [&](size_t s) {
+        Random stream = random.stream(s);
+        fit.runs[s] = Run(problem, init_name(request.init), control, [&] {
+          return problem.model.complete(
+              given ? given_start(problem, request.given[s], request.k)
+                    : start_by_name(problem, k, request.init, stream));
+        });
+        fit.runs[s].climb(problem, control);
+        workers.finish_step();
+      });
+  fit.best = best_of(fit.runs);
+  return fit;
+}
+
+Run run_from(const Problem& problem, const std::string& origin,
+             const Control& control, const std::function<Estimate()>& start) {
+  Run run(problem, origin, control,
+          [&] { return problem.model.complete(start()); });
+  run.climb(problem, control);
+  return run;
+}
+
+// Takes the winner to the tolerance that was asked for.
+void finish(const Problem& problem, const Control& control, Fit& fit) {
+  Run& winner = fit.winner();
+  if (winner.failed()) return;
+  if (winner.mixture().size() >= problem.model.size_limit().value_or(0)) {
+    if (control.report) control.report(winner.history);
+    winner.climb(problem, control);
+    return;
+  }
+  // The search dropped VB's empty components. Run again with them, from the
+  // same start so that the trace shows the climb, or failing that from the end.
+  const std::string origin = winner.history.origin;
+  Run whole =
+      run_from(problem, origin, control, [&] { return winner.initial; });
+  if (winner.beats(whole, kSearchTolerance * problem.n)) {
+    whole = run_from(problem, origin, control, [&] { return winner.estimate; });
+  }
+  winner = std::move(whole);
+}
+
+Fit search(const Problem& problem, const Request& request,
+           const Random& random) {
+  const Control& control = request.control;
+  const Control loose = control.quiet(std::max(control.tol, kSearchTolerance));
+  const size_t k = request.k;
+  Fit fit;
+  const Rows& rows = problem.rows;
+  if (k == 1 || (rows.labels != nullptr &&
+                 std::count(rows.labels, rows.labels + rows.n, 0) == 0)) {
+    fit.runs.push_back(run_from(problem, "exact", control, [&] {
+      return start_from_labels(problem, rows.labels, k);
+    }));
+    if (!fit.winner().failed()) return fit;
+  }
+  const auto explore_rows = [&](const Problem& part) {
+    Effort effort = usual_effort(part, k);
+    if (request.restarts > 0) effort.starts = request.restarts;
+    return explore(part, k, effort, loose, random.stream(1));
+  };
+
+  const size_t size = search_size(problem, k);
+  bool sampled = rows.n > 2 * size;
+  if (sampled) {
+    Random stream = random.stream(0);
+    const RowCopy sample = sample_observations(rows, size, stream);
+    fit = explore_rows(Problem(problem.model, sample.view()));
+    sampled = !fit.winner().failed();
+  }
+  if (sampled) {
+    Run run(problem, "sample", loose,
+            [&] { return carry_over(problem, fit.winner().estimate); });
+    run.climb(problem, loose);
+    sampled = !run.failed();
+    fit.succeed_with({std::move(run)});
+  }
+  if (sampled) {
+    // All the rows can show what the sample could not, such as a tiny cluster.
+    const Effort cautious{0, 3, 2, 1, true};
+    fit.succeed_with(
+        improve(problem, fit.winner(), cautious, loose, random.stream(2)));
+  } else {
+    fit = explore_rows(problem);
+  }
+  finish(problem, control, fit);
+  return fit;
+}
+
+}  // namespace
+
+void Fit::succeed_with(std::vector<Run> successors) {
+  for (Run& run : successors) {
+    best = runs.size();
+    runs.push_back(std::move(run));
+  }
+}
+
+size_t search_size(const Problem& problem, size_t k) {
+  const size_t d = problem.rows.d;
+  const size_t each = 150 + (problem.model.needs().diagonal ? 2 : 15) *
+                                std::min<size_t>(d, 200);
+  return std::max<size_t>(2000, k * each);
+}
+
+Effort usual_effort(const Problem& /*problem*/, size_t k) {
+  return {10, 3, std::clamp<size_t>(k, 4, 8), 2, false};
+}
+
+Fit explore(const Problem& problem, size_t k, Effort effort,
+            const Control& control, const Random& random) {
+  constexpr size_t kFirstLeg = 5;
+  const size_t most = components_to_start(problem, k);
+  Fit fit{race(problem, effort.starts, kFirstLeg, control, [&](size_t s) {
+    Random stream = random.stream(s);
+    // Some of VB's starts have fewer components, to be grown by splits.
+    const bool fewer = problem.model.size_limit() && s % 2 == 1;
+    return start_search(problem, fewer ? 1 + stream.below(most) : most, s,
+                        !problem.model.size_limit(), control, stream);
+  })};
+  fit.best = best_of(fit.runs);
+  if (fit.winner().failed()) return fit;
+  fit.succeed_with(improve(problem, fit.winner(), effort, control,
+                           random.stream(effort.starts)));
+  return fit;
+}
+
+Fit fit_mixture(const Problem& problem, const Request& request,
+                const Random& random) {
+  Fit fit = request.init == Init::search
+                ? search(problem, request, random)
+                : fit_from_starts(problem, request, random);
+  if (fit.winner().failed()) throw Degenerate(fit.winner().history.note);
+  return fit;
+}
+
+}  // namespace mixwell

@@ -1,0 +1,100 @@
+#include "search/merges.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace mixwell {
+namespace {
+
+// Runnalls' (2007) bound on the loss from replacing two Gaussians by one.
+Merge price(const Run& run, size_t kept, size_t removed) {
+  const Component& a = run.mixture()[kept];
+  const Component& b = run.mixture()[removed];
+  const double count_a = run.statistics()[kept].count + 1e-9;
+  const double count_b = run.statistics()[removed].count + 1e-9;
+  const double count = count_a + count_b;
+  arma::mat merged = (count_a * a.covariance + count_b * b.covariance) / count;
+  add_outer(merged, count_a * count_b / (count * count), a.mean - b.mean);
+  const double cost =
+      (count * log_det(merged) - count_a * a.precision.log_det_covariance() -
+       count_b * b.precision.log_det_covariance()) /
+      2;
+  const double entropy =
+      count_a * std::log(count / count_a) + count_b * std::log(count / count_b);
+  return {kept, removed, cost, std::min(entropy, cost)};
+}
+
+// The few components that are nearest to c, by a cheap measure.
+RowNumbers neighbours(const Run& run, size_t c) {
+  constexpr size_t kNeighbours = 4;
+  const Mixture& mixture = run.mixture();
+  std::vector<std::pair<double, size_t>> others;
+  for (size_t o = 0; o < mixture.size(); ++o) {
+    if (o == c) continue;
+    const double distance =
+        mixture[o].precision.distance(mixture[c].mean, mixture[o].mean);
+    others.emplace_back(distance + mixture[o].precision.log_det_covariance(),
+                        o);
+  }
+  RowNumbers nearest(std::min(kNeighbours, others.size()));
+  std::partial_sort(
+      others.begin(),
+      others.begin() + static_cast<std::ptrdiff_t>(nearest.size()),
+      others.end());
+  for (size_t o = 0; o < nearest.size(); ++o) nearest[o] = others[o].second;
+  return nearest;
+}
+
+}  // namespace
+
+Statistics Merge::apply(Statistics statistics) const {
+  statistics[kept] = pool(statistics[kept], statistics[removed]);
+  return apply_as_deletion(std::move(statistics));
+}
+
+Statistics Merge::apply_as_deletion(Statistics statistics) const {
+  std::swap(statistics[removed], statistics.back());
+  statistics.pop_back();
+  return statistics;
+}
+
+std::vector<Merge> rank_merges(const Run& run,
+                               const std::vector<bool>& pinned) {
+  const auto is_pinned = [&](size_t c) {
+    return c < pinned.size() && pinned[c];
+  };
+  const auto is_spurious = [&](size_t c) {
+    return std::count(run.spurious.begin(), run.spurious.end(), c) > 0;
+  };
+  const auto importance = [&](size_t c) {
+    return std::tuple(is_pinned(c), run.statistics()[c].count, c);
+  };
+
+  std::vector<std::pair<size_t, size_t>> pairs;
+  for (size_t c = 0; c < run.mixture().size(); ++c) {
+    for (const size_t o : neighbours(run, c)) {
+      if (is_pinned(c) && is_pinned(o)) continue;
+      pairs.push_back(importance(c) > importance(o) ? std::pair(c, o)
+                                                    : std::pair(o, c));
+    }
+  }
+  std::sort(pairs.begin(), pairs.end());
+  pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
+
+  std::vector<Merge> merges;
+  merges.reserve(pairs.size());
+  for (const auto& [kept, removed] : pairs) {
+    merges.push_back(price(run, kept, removed));
+  }
+  const auto rank = [&](const Merge& merge) {
+    return std::pair(!is_spurious(merge.removed),
+                     merge.cost - merge.overlap / 2);
+  };
+  std::stable_sort(
+      merges.begin(), merges.end(),
+      [&](const Merge& a, const Merge& b) { return rank(a) < rank(b); });
+  return merges;
+}
+
+}  // namespace mixwell

@@ -1,0 +1,21 @@
+// Racing: many starts get a few iterations, and the better half gets twice as
+// many, until one is left.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "mixture/run.h"
+
+namespace mixwell {
+
+// The position of the run that beats the others, the first among equals.
+size_t best_of(const std::vector<Run>& runs);
+
+// Returns every run where it stopped. The best has gone as far as `control`
+// allows.
+std::vector<Run> race(const Problem& problem, size_t count, size_t first_leg,
+                      const Control& control,
+                      const std::function<Run(size_t)>& make_run);
+
+}  // namespace mixwell
