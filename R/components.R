@@ -1,0 +1,77 @@
+# From the components that C++ returns to the fields of a mixture fit.
+
+# Labels the rows, and numbers the components by falling size unless
+# `keeps_order`. With `drops_empty`, those without rows are left out. Returns
+# the `fields`, and the `order` of all components with the dropped ones last.
+arrange_components <- function(result, data, keeps_order, session,
+                               drops_empty = FALSE) {
+  count <- length(result$counts)
+  cluster <- cpp_explain(data$view, result$mixture, "cluster", session)
+  size <- cluster_sizes(cluster, count, data$view$weights)
+  empty <- drops_empty & size == 0 & result$counts < 1
+  order <- if (keeps_order) {
+    c(which(!empty), which(empty))
+  } else {
+    order(-size, -result$counts, method = "radix")
+  }
+  if (is.unsorted(order)) {
+    cluster <- match(seq_len(count), order)[cluster]
+  }
+  kept <- order[seq_len(sum(!empty))]
+  names <- colnames(data$x)
+  every_component <- function(mixture) pick_components(mixture, order, names)
+  list(
+    order = order,
+    fields = c(unclass(pick_components(result$mixture, kept, names)), list(
+      cluster = restore_rows(cluster, data$view, data$x),
+      size = size[kept],
+      floor = stats::setNames(result$floor, names),
+      at_floor = result$at_floor[kept],
+      initial = every_component(result$initial),
+      path = if (length(result$path) > 0) lapply(result$path, every_component)
+    ))
+  )
+}
+
+# Rows of weight 0 took no part in the fit, but get a cluster too.
+label_all_rows <- function(fit, data, session) {
+  if (any(data$weights == 0)) {
+    fit$cluster <- predict_rows(fit, data, "cluster", session)
+  }
+  fit
+}
+
+# Names the columns or the components that bring the floor into play.
+explain_floor <- function(fit, data, session) {
+  constant <- constant_columns(data)
+  if (length(constant) > 0) {
+    columns <- column_labels(colnames(data$x), constant)
+    inform(
+      "{cli::qty(length(columns))}Column{?s} {columns} {?is/are} constant, and
+       say{?s/} nothing about the clusters.",
+      "column"
+    )
+  }
+  if (!any(fit$at_floor)) {
+    return()
+  }
+  diagonal <- is_diagonal_code(structure_code(fit$covariance))
+  dependent <- if (all(fit$at_floor) && !diagonal) {
+    cpp_dependent_columns(data$view, session)
+  }
+  if (length(dependent) > 0) {
+    columns <- column_labels(colnames(data$x), dependent)
+    inform(
+      "{cli::qty(length(columns))}Column{?s} {columns} {?is a/are} linear
+       combination{?s} of earlier columns, and add{?s/} nothing to them.",
+      "column"
+    )
+  } else if (length(constant) == 0) {
+    components <- as.character(which(fit$at_floor))
+    inform(
+      "Component{?s} {components} {?is/are} held up by the variance floor: in
+       some direction {?its/their} rows hardly vary.",
+      "floor"
+    )
+  }
+}

@@ -1,0 +1,118 @@
+# The sentences that print() and summary() say about a fit.
+
+describe_fit <- function(fit) {
+  c(
+    describe_model(fit), describe_data(fit), describe_objective(fit),
+    describe_search(fit), describe_components(fit)
+  )
+}
+
+counted <- function(n, noun) {
+  paste0(format_count(n), " ", noun, if (n != 1) "s")
+}
+
+format_objective <- function(value) {
+  format(value, digits = 7, big.mark = ",")
+}
+
+describe_model <- function(fit) {
+  switch(fit_method(fit),
+    kmeans = paste0(
+      "K-means: ", counted(fit$k, "cluster"),
+      if (!is.null(fit$scale)) " of z-scores"
+    ),
+    gmm = sprintf(
+      "Gaussian mixture by EM: %s, %s covariance",
+      counted(fit$k, "component"), fit$covariance
+    ),
+    vb = sprintf(
+      "Variational Gaussian mixture: %d of %s in use, %s covariance",
+      fit$k, counted(length(fit$posterior$alpha), "component"), fit$covariance
+    )
+  )
+}
+
+describe_data <- function(fit) {
+  empty <- sum(is.na(fit$cluster))
+  groups <- fit$groups
+  facts <- c(
+    counted(length(fit$cluster) - empty, "row"),
+    counted(fit$columns$d, "column"),
+    if (!is.null(fit$weights)) paste("total weight", format_objective(fit$n)),
+    if (!is.null(groups)) counted(max(groups) + sum(groups == 0), "group"),
+    if (!is.null(fit$labels)) counted(sum(fit$labels > 0), "known label"),
+    if (empty > 0) paste(counted(empty, "empty row"), "left out")
+  )
+  c(
+    paste("Data:", paste(facts, collapse = ", ")),
+    if (fit$missing > 0) {
+      sprintf(
+        "Missing: %s, taken as missing at random; each row counts by the rest",
+        counted(fit$missing, "value")
+      )
+    }
+  )
+}
+
+describe_objective <- function(fit) {
+  switch(fit_method(fit),
+    kmeans = paste0(
+      "Within-cluster sum of squares: ", format_objective(fit$tot.withinss),
+      if (fit$totss > 0) {
+        sprintf(" (%.1f%% of the total)", 100 * fit$tot.withinss / fit$totss)
+      }
+    ),
+    gmm = sprintf(
+      "Log-likelihood: %s (%s, BIC %s)", format_objective(fit$loglik),
+      counted(fit$df, "parameter"), format_objective(stats::BIC(fit))
+    ),
+    vb = paste("Lower bound on the log evidence:", format_objective(fit$elbo))
+  )
+}
+
+describe_search <- function(fit) {
+  starts <- fit$starts
+  winner <- starts[starts$best, ]
+  failed <- sum(is.na(starts[[4]]))
+  how <- if (winner$init == "exact") {
+    "Solved exactly"
+  } else if (fit$init == "auto") {
+    sampled <- min(starts$rows)
+    sprintf(
+      "Found by a search (%s%s)", counted(nrow(starts), "run"),
+      if (sampled < winner$rows) {
+        paste(", begun on a sample of", counted(sampled, "row"))
+      } else {
+        ""
+      }
+    )
+  } else if (nrow(starts) == 1) {
+    paste("From one", fit$init, "start")
+  } else {
+    paste0(
+      "Best of ", counted(nrow(starts), paste(fit$init, "start")),
+      if (failed > 0) sprintf(" (%d failed)", failed)
+    )
+  }
+  paste0(
+    how, if (fit$converged) "; converged in " else "; NOT converged after ",
+    counted(fit$iterations, "iteration")
+  )
+}
+
+describe_components <- function(fit) {
+  listed <- function(what, flags) {
+    if (any(flags)) {
+      paste0(what, ": component ", toString(which(flags), width = 40))
+    }
+  }
+  classes <- attr(fit$labels, "classes")
+  c(
+    if (length(classes) > 0) {
+      pairs <- paste(seq_along(classes), "=", encodeString(classes))
+      paste("Classes:", toString(pairs, width = 140))
+    },
+    listed("Held up by the variance floor", fit$at_floor),
+    listed("Spurious, with too few rows", fit$spurious)
+  )
+}

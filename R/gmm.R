@@ -1,0 +1,165 @@
+#' Gaussian mixture by EM
+#'
+#' Fits \eqn{p(x) = \sum_k \pi_k N(x \mid \mu_k, \Sigma_k)} by maximum
+#' likelihood (Bishop 2006, section 9.2), with every covariance kept above the
+#' variance floor of [fit_control()].
+#'
+#' With `init = "auto"`, starts of several kinds are raced, and the winner is
+#' improved by moves that split one component and merge two others. Large data
+#' is searched on a sample and finished on all rows. Any other `init` runs EM
+#' from each start and keeps the best. A start that fails is noted in `starts`.
+#'
+#' A component is *spurious* if it has too few rows to determine what is its
+#' own: fewer than d + 1 for a full covariance, or than 2 for a variance. A fit
+#' with one never beats a fit without. Rows so far out that no other component
+#' could have made them (a squared Mahalanobis distance above 25 (d + 1) from
+#' each) are the exception, and may have a component to themselves.
+#'
+#' @section Starts:
+#' * `"kmeans"`: the M-step for a K-means partition of the standardised columns
+#'   (of the columns as they are, for spherical covariances).
+#' * `"random_points"`: means at random rows, equal proportions, and the
+#'   covariance of all the data.
+#' * `"kmeans++"`, or a matrix of centres: those means, equal proportions, and
+#'   the pooled scatter of the rows about their nearest centre.
+#' * `"random_partition"`, or a vector of labels: the M-step for that partition.
+#' * A mixture or a fit: its parameters, or the nearest that `covariance` and
+#'   `fixed` allow.
+#'
+#' @section Covariance structures:
+#' Each covariance is \eqn{\lambda_k D_k A_k D_k^T}: a volume, a shape and an
+#' orientation (Celeux and Govaert 1995). A three-letter code says whether each
+#' of these, in that order, is **E**qual across components, **V**aries, or is
+#' the **I**dentity. The codes are EII, VII, EEI, VEI, EVI, VVI, EEE, VEE, EVE,
+#' VVE, EEV, VEV, EVV and VVV. Common ones have names:
+#'
+#' | Name | Code |
+#' |---|---|
+#' | `"full"`, `"unconstrained"` | VVV |
+#' | `"diagonal"` | VVI |
+#' | `"spherical"` | VII |
+#' | `"tied"` | EEE |
+#' | `"fixed"` | none: the identity in z-score units, not learnt |
+#'
+#' @inheritSection fit_kmeans Missing entries
+#' @inheritParams fit_kmeans
+#' @param k Whole number of components.
+#' @param covariance A string: a name or a code from the section below.
+#' @param init `"auto"` to search; a name from the section on starts; one start
+#'   (a k x d matrix of centres, a vector of n labels, a [gaussian_mixture()] or
+#'   an earlier fit); or a `function(x, k)` that returns one for each restart.
+#' @param groups Vector of n values of any type, or `NULL`. Rows with the same
+#'   value come from one component, and a row with `NA` is on its own.
+#'   Proportions are then shares of groups. A weight repeats a row within its
+#'   group.
+#' @param labels Vector of each row's known component, `NA` where unknown, or
+#'   `NULL`. Either numbers from 1 to k, or classes, which are numbered in the
+#'   order of their levels.
+#' @param fixed Parameters to hold at known values, or `NULL`. A list of any of
+#'   `means` (k x d, where a row of `NA` is free), `covariances` (a list of k,
+#'   where `NULL` is free) and `proportions` (k, where `NA` is free); or a
+#'   [gaussian_mixture()], which fixes them all. `covariance` applies to the
+#'   free covariances.
+#' @returns A [fit][mixwell_fit] of class `mixwell_gmm`, which also has:
+#'   * `proportions` (k), `means` (k x d) and `covariances` (d x d x k).
+#'   * `loglik`, and `df`, the number of free parameters.
+#'   * `covariance`: the structure, as it was given.
+#'   * `floor`: the d least variances. `at_floor`: for each component, whether
+#'     the floor holds it up.
+#'
+#'   `trace` has `loglik` and `lower_bound`: Jensen's bound for the iteration's
+#'   parameters under the responsibilities that they were fitted to.
+#' @references
+#' Bishop, C. M. (2006). *Pattern Recognition and Machine Learning*. Springer.
+#'
+#' Celeux, G. and Govaert, G. (1995). Gaussian parsimonious clustering models.
+#' *Pattern Recognition* 28, 781-793.
+#' @family fitting functions
+#' @export
+#' @examples
+#' set.seed(1)
+#' fit <- fit_gmm(faithful, 2)
+#' fit
+#' predict(fit, data.frame(eruptions = 3, waiting = 65), type = "prob")
+#'
+#' # Knowing the species of every tenth flower
+#' known <- replace(iris$Species, seq_len(150) %% 10 != 0, NA)
+#' table(fit_gmm(iris[1:4], 3, labels = known)$cluster, iris$Species)
+fit_gmm <- function(x, k, covariance = "full", init = "auto", restarts = NULL,
+                    weights = NULL, groups = NULL, labels = NULL, fixed = NULL,
+                    control = fit_control()) {
+  call <- environment()
+  k <- check_k(k, call)
+  code <- structure_code(check_choice(covariance, structure_choices, call))
+  check_control(control, call)
+  session <- new_session(call, control$threads, "EM")
+  labels <- code_labels(labels, k, call)
+  data <- prepare_data(x, session, call, weights, groups, labels)
+  check_total_weight(data, call)
+  known <- check_fixed(fixed, k, data$columns, call)
+  if (count_known(known, "mean") < k) {
+    check_distinct_rows(data, k, call)
+    check_enough_groups(data, k, call)
+  }
+  check_structure_fits(
+    if (count_known(known, "covariance") < k) code else "fixed",
+    data, k, control$ridge, call
+  )
+  request <- new_request(init, restarts, k, data, control, "gmm", call)
+
+  model <- list(code = code, ridge = control$ridge, known = known)
+  result <- check_fitted(cpp_fit_gmm(data$view, model, request, session), call)
+  fit <- new_gmm(
+    result, data, covariance, known, request$init, session, match.call()
+  )
+  explain_floor(fit, data, session)
+  warn_if_spurious(fit)
+  warn_if_unconverged(fit)
+  fit
+}
+
+new_gmm <- function(result, data, covariance, known, init, session, call) {
+  keeps_order <- init == "given" || length(known) > 0 || any(data$labels > 0)
+  arranged <- arrange_components(result, data, keeps_order, session)
+  objective <- result$runs$objective[[result$runs$best]]
+  fields <- c(arranged$fields, list(
+    covariance = covariance, loglik = objective[length(objective)],
+    df = result$df, spurious = result$spurious[arranged$order],
+    lower_bound = result$lower_bound
+  ))
+  label_all_rows(
+    new_fit("gmm", fields, result$runs, data, init, call), data, session
+  )
+}
+
+check_enough_groups <- function(data, k, call) {
+  groups <- data$view$groups
+  if (is.null(groups) || max(groups) >= k + length(data$groups) - length(groups)) {
+    return()
+  }
+  count <- sum(groups == 0) + length(unique(groups[groups > 0]))
+  if (count < k) {
+    abort(
+      c(
+        "{.arg k} is {k}, but there {?is/are} only {count} group{?s}.",
+        i = "A group comes from one component. Choose a {.arg k} of at most
+             {count}."
+      ),
+      "k", call
+    )
+  }
+}
+
+warn_if_spurious <- function(fit) {
+  if (any(fit$spurious)) {
+    components <- as.character(which(fit$spurious))
+    warn(
+      c(
+        "Component{?s} {components} {?has/have} too few rows to determine a
+         covariance, and no start did better.",
+        i = "Try a smaller {.arg k}, or a simpler {.arg covariance}."
+      ),
+      "spurious"
+    )
+  }
+}

@@ -1,0 +1,140 @@
+#' K-means clustering
+#'
+#' Finds k centres that minimise the sum of squared distances from each row to
+#' its nearest centre. The result always has k clusters, none empty.
+#'
+#' With `init = "auto"`, greedy k-means++ starts are improved by "breathing"
+#' (Fritzke 2020), which moves centres between regions, and finished with
+#' Lloyd's algorithm and Hartigan's single-point moves. Large data is searched
+#' on a sample that favours outlying rows and small clusters, and finished on
+#' all rows. One column is solved exactly, while k times its number of distinct
+#' values is at most 50 million.
+#'
+#' Any other `init` runs Lloyd's algorithm from each start until no label
+#' changes, and keeps the best run. If a cluster empties, its centre moves to
+#' the row that is farthest from its own.
+#'
+#' @section Missing entries:
+#' Each row counts by the entries that it has, which is right if they are
+#' missing at random. A wholly empty row gets the cluster `NA`, and a wholly
+#' empty column is left out with a message. [impute()] fills the gaps.
+#'
+#' @param x Numeric n x d matrix or data frame, one row a point, or a vector
+#'   for one column. Logical columns count as 0 and 1.
+#' @param k Whole number of clusters.
+#' @param init How to start:
+#'   * `"auto"` searches for the best solution.
+#'   * `"kmeans++"`, `"random_points"` or `"random_partition"` makes `restarts`
+#'     random starts.
+#'   * A `function(x, k)` is called for each restart, and returns one of the
+#'     following.
+#'   * One start: a k x d matrix of centres, a vector of n labels, a
+#'     [gaussian_mixture()] or an earlier fit. Its order of clusters is kept.
+#' @param restarts Whole number of starts. `NULL` means 10, or for
+#'   `init = "auto"` lets the search choose.
+#' @param standardize `TRUE` or `FALSE`: whether to cluster z-scores. Centres
+#'   are still in the data's units, and sums of squares are in z-score units.
+#' @param weights Numeric vector of n frequencies, or `NULL`. A row of weight 3
+#'   counts as three rows. One of weight 0 gets a cluster, but has no influence.
+#' @param control The result of [fit_control()].
+#' @returns A [fit][mixwell_fit] of class `mixwell_kmeans`. It also inherits
+#'   from `kmeans` and has all the fields of [stats::kmeans()], among them
+#'   `centers` (k x d) and `tot.withinss`. `scale` has the d standard deviations
+#'   if `standardize` is `TRUE`. The objective in `trace` is `sse`.
+#' @references Fritzke, B. (2020). Breathing K-means. arXiv:2006.15666.
+#' @family fitting functions
+#' @export
+#' @examples
+#' set.seed(1)
+#' fit <- fit_kmeans(iris[1:4], 3)
+#' fit
+#' table(fit$cluster, iris$Species)
+#'
+#' # The textbook algorithm, from chosen rows
+#' fit_kmeans(iris[1:4], 3, init = iris[c(1, 51, 101), 1:4])$trace
+fit_kmeans <- function(x, k, init = "auto", restarts = NULL,
+                       standardize = FALSE, weights = NULL,
+                       control = fit_control()) {
+  call <- environment()
+  k <- check_k(k, call)
+  check_flag(standardize, call)
+  refuse_ridge(check_control(control, call), "K-means", call)
+  session <- new_session(call, control$threads, "K-means")
+  data <- prepare_data(x, session, call, weights)
+  check_distinct_rows(data, k, call)
+  scale <- if (standardize) column_scales(data)
+  request <- new_request(init, restarts, k, data, control, "kmeans", call)
+  request$given <- lapply(request$given, function(start) {
+    if (is.matrix(start)) scale_centres(start, scale) else start
+  })
+
+  result <- cpp_fit_kmeans(scale_view(data$view, scale), request, session)
+  check_fitted(result, call)
+  fit <- new_kmeans(result, data, scale, request$init, session, match.call())
+  warn_if_unconverged(fit)
+  fit
+}
+
+new_kmeans <- function(result, data, scale, init, session, call) {
+  k <- length(result$size)
+  in_data_units <- function(centres) {
+    dimnames(centres) <- list(seq_len(k), colnames(data$x))
+    if (is.null(scale)) centres else centres * rep(scale, each = k)
+  }
+  weight <- data$moments$weight
+  squares <- data$moments$variance * (weight - (weight > 1))
+  totss <- sum(if (is.null(scale)) squares else squares / scale^2)
+  fields <- list(
+    cluster = restore_rows(result$cluster, data$view, data$x),
+    centers = in_data_units(result$centers),
+    totss = totss,
+    withinss = result$withinss,
+    tot.withinss = sum(result$withinss),
+    betweenss = max(0, totss - sum(result$withinss)),
+    size = if (is.null(data$weights)) as.integer(result$size) else result$size,
+    k = k,
+    scale = scale,
+    initial = in_data_units(result$initial),
+    path = if (length(result$path) > 0) lapply(result$path, in_data_units)
+  )
+  fit <- new_fit("kmeans", fields, result$runs, data, init, call)
+  fit$iter <- fit$iterations
+  fit$ifault <- if (fit$converged) 0L else 2L
+  if (!is.null(data$view$rows)) {
+    fit$cluster <- predict_rows(fit, data, "cluster", session)
+  }
+  fit
+}
+
+# A constant column is left as it is.
+column_scales <- function(data) {
+  scale <- sqrt(pmax(data$moments$variance, 0))
+  stats::setNames(replace(scale, scale == 0, 1), colnames(data$x))
+}
+
+scale_view <- function(view, scale) {
+  if (!is.null(scale)) view$scales <- 1 / scale
+  view
+}
+
+scale_centres <- function(centres, scale) {
+  if (is.null(scale)) centres else centres * rep(1 / scale, each = nrow(centres))
+}
+
+# K-means as a likelihood: equal spheres at its centres, with its sizes and its
+# pooled variance. A perfect fit keeps a sliver of variance, to stay finite.
+kmeans_mixture <- function(fit, call = NULL) {
+  d <- ncol(fit$centers)
+  check_covariance_size(d, fit$k, call)
+  entries <- fit$n * d
+  if (fit$missing > 0) {
+    weights <- if (is.null(fit$weights)) 1 else fit$weights
+    entries <- sum(weights * !is.na(fit$data))
+  }
+  variance <- max(fit$tot.withinss, 1e-20 * fit$totss, 1e-200) / entries
+  scale <- if (is.null(fit$scale)) rep(1, d) else fit$scale
+  new_mixture(
+    fit$size / sum(fit$size), fit$centers,
+    array(diag(variance * scale^2, d), c(d, d, fit$k)), colnames(fit$centers)
+  )
+}

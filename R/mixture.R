@@ -1,0 +1,118 @@
+#' Make a Gaussian mixture from known parameters
+#'
+#' The result can be simulated from, used to predict, or given to a fit as
+#' `init` or `fixed`.
+#'
+#' @param proportions Numeric vector of k positive shares that sum to 1.
+#' @param means Numeric k x d matrix or data frame, one row a component. In one
+#'   dimension, a vector of k means. Its column names name the columns.
+#' @param covariances A d x d x k array, a list of k matrices, or one d x d
+#'   matrix for all components. In one dimension, a vector of variances.
+#' @returns A list of class `mixwell_mixture`, with `k`, `proportions` (k),
+#'   `means` (k x d) and `covariances` (d x d x k).
+#' @export
+#' @examples
+#' truth <- gaussian_mixture(
+#'   proportions = c(0.6, 0.4),
+#'   means = rbind(c(x = -1, y = 0), c(3, 2)),
+#'   covariances = list(diag(2), diag(c(1, 5)))
+#' )
+#' points <- simulate(truth, 500, seed = 1)
+#' fit_gmm(points[c("x", "y")], 2)
+gaussian_mixture <- function(proportions, means, covariances) {
+  call <- environment()
+  if (!is.numeric(proportions) || !all(is.finite(proportions)) ||
+    any(proportions <= 0) || abs(sum(proportions) - 1) > 1e-6) {
+    abort(
+      c(
+        "{.arg proportions} must be positive numbers that sum to 1.",
+        i = "Divide counts or rounded shares by their sum."
+      ),
+      "argument", call
+    )
+  }
+  k <- length(proportions)
+  if (k == 1 && is.vector(means, "numeric")) {
+    means <- t(means)
+  }
+  means <- as_points(means, "means", call)
+  if (nrow(means) != k || ncol(means) == 0 || !all(is.finite(means))) {
+    expected <- paste("finite, with a row for each of the", k, "components")
+    abort_argument(means, "means", expected, call)
+  }
+  d <- ncol(means)
+  covariances <- list_covariances(covariances, k, d, "covariances", call)
+  covariances <- vapply(seq_len(k), function(component) {
+    check_covariance_matrix(
+      covariances[[component]], d,
+      "Component {component} of {.arg covariances}", call
+    )
+  }, matrix(0, d, d))
+  new_mixture(
+    as.double(proportions) / sum(proportions), means,
+    array(covariances, c(d, d, k)), colnames(means)
+  )
+}
+
+# The ways of writing k covariances, as a list of k.
+list_covariances <- function(covariances, k, d, arg, call) {
+  given <- covariances
+  if (length(dim(given)) == 3) {
+    covariances <- lapply(seq_len(dim(given)[3]), function(i) {
+      array(given[, , i], dim(given)[1:2], dimnames(given)[1:2])
+    })
+  } else if (d == 1 && is.numeric(given) && length(given) == k) {
+    covariances <- as.list(given)
+  } else if (is.numeric(given)) {
+    covariances <- rep(list(given), k)
+  }
+  if (!is.list(covariances) || length(covariances) != k) {
+    expected <- sprintf("a list of %d matrices, or a %d x %d x %d array", k, d, d, k)
+    abort_argument(given, arg, expected, call)
+  }
+  covariances
+}
+
+new_mixture <- function(proportions, means, covariances, names) {
+  components <- as.character(seq_along(proportions))
+  dimnames(means) <- list(components, names)
+  dimnames(covariances) <- list(names, names, components)
+  mixture <- list(
+    k = length(proportions), proportions = proportions, means = means,
+    covariances = covariances
+  )
+  class(mixture) <- "mixwell_mixture"
+  mixture
+}
+
+# The components of a mixture at the given positions.
+pick_components <- function(mixture, order, names) {
+  proportions <- mixture$proportions
+  order <- order[order <= length(proportions)]
+  new_mixture(
+    proportions[order] / sum(proportions[order]),
+    mixture$means[order, , drop = FALSE],
+    mixture$covariances[, , order, drop = FALSE], names
+  )
+}
+
+# The Gaussian mixture that a model stands for.
+as_mixture <- function(object) {
+  if (inherits(object, "mixwell_kmeans")) {
+    return(kmeans_mixture(object))
+  }
+  new_mixture(
+    object$proportions, object$means, object$covariances,
+    colnames(object$means)
+  )
+}
+
+# Puts a mixture's columns in the order of the data's.
+align_mixture <- function(mixture, columns, arg, call) {
+  means <- mixture$means
+  order <- match_columns(colnames(means), ncol(means), columns, arg, call)
+  new_mixture(
+    mixture$proportions, means[, order, drop = FALSE],
+    mixture$covariances[order, order, , drop = FALSE], columns$names
+  )
+}

@@ -1,0 +1,23 @@
+#' @section Where to start:
+#' [fit_kmeans()], [fit_gmm()] and [fit_vb()] fit the three models, and
+#' `vignette("mixwell")` walks through them.
+#'
+#' @section Conditions:
+#' Errors, warnings and messages have the classes `mixwell_error`,
+#' `mixwell_warning` and `mixwell_message`, each with a subclass such as
+#' `mixwell_error_data` or `mixwell_warning_convergence`.
+#'
+#' @section Limits:
+#' * Entries must be below `1e100` in size, and a column that varies must have
+#'   a standard deviation above `1e-100`.
+#' * A fit whose d x d x k array of covariances would take over 2 GB is refused.
+#' * So is any other result, such as an n x k matrix, of over 8 GB.
+#'
+#' @section Options:
+#' * `mixwell.threads`: the number of threads. See [fit_control()].
+#'
+#' @keywords internal
+#' @useDynLib mixwell, .registration = TRUE
+#' @importFrom Rcpp evalCpp
+#' @importFrom stats coef fitted logLik nobs predict simulate
+"_PACKAGE"

@@ -1,0 +1,106 @@
+#' Assign rows to clusters
+#'
+#' @param object A [fit][mixwell_fit] or a [gaussian_mixture()].
+#' @param newdata Numeric matrix or data frame with m rows, or `NULL` for the
+#'   rows that were fitted, with their groups and labels. Columns are matched by
+#'   name if both sides have names, and extra ones are ignored. A vector is one
+#'   column for a one-column model, and otherwise one row. Rows with missing
+#'   entries count by the entries that they have.
+#' @param type `"cluster"`, `"prob"` or `"log_density"`.
+#' @param groups Vector of m values, or `NULL`. Rows of `newdata` with the same
+#'   value come from one component. Not for K-means or variational fits.
+#' @param ... Must be empty.
+#' @returns One result for each row, or `NA` for a wholly empty one:
+#'   * `"cluster"`: integers. The nearest centre, or the most probable
+#'     component.
+#'   * `"prob"`: an m x k matrix of responsibilities.
+#'   * `"log_density"`: numbers. For a variational fit it is the Student-t
+#'     predictive density. A group's joint log density is shared equally among
+#'     its rows.
+#'
+#'   For the last two, K-means is read as the mixture that
+#'   [logLik()][logLik.mixwell_fit()] describes.
+#' @export
+#' @examples
+#' set.seed(1)
+#' fit <- fit_gmm(faithful, 2)
+#' new <- data.frame(eruptions = c(2, 3, NA), waiting = c(55, 67, 85))
+#' predict(fit, new)
+#' predict(fit, new, type = "prob")
+predict.mixwell_fit <- function(object, newdata = NULL, type = "cluster",
+                                groups = NULL, ...) {
+  call <- environment()
+  check_dots_empty(...)
+  check_choice(type, c("cluster", "prob", "log_density"), call)
+  if (is.null(newdata) && is.null(groups) && type == "cluster" &&
+    inherits(object, "mixwell_fit")) {
+    return(object$cluster)
+  }
+  session <- new_session(call)
+  data <- rows_to_predict(object, newdata, groups, session, call)
+  if (type == "prob") {
+    check_size(
+      8 * nrow(data$x) * object$k,
+      sprintf("The %s x %d matrix", format_count(nrow(data$x)), object$k),
+      "Predict fewer rows at a time, or use {.code type = \"cluster\"}.", call
+    )
+  }
+  predict_rows(object, data, type, session)
+}
+
+#' @rdname predict.mixwell_fit
+#' @export
+predict.mixwell_mixture <- predict.mixwell_fit
+
+rows_to_predict <- function(object, newdata, groups, session, call,
+                            arg = "newdata") {
+  if (!is.null(groups) && inherits(object, c("mixwell_kmeans", "mixwell_vb"))) {
+    abort(
+      c(
+        "{.arg groups} has no meaning for this kind of fit.",
+        i = "Use {.fn fit_gmm} for grouped rows."
+      ),
+      "argument", call
+    )
+  }
+  if (!is.null(newdata)) {
+    columns <- model_columns(object)
+    return(prepare_newdata(newdata, columns, session, call, groups, arg))
+  }
+  if (is.null(object$data) || !is.null(groups)) {
+    abort("{.arg {arg}} must be given.", "argument", call)
+  }
+  training_data(object)
+}
+
+model_columns <- function(object) {
+  if (inherits(object, "mixwell_fit")) {
+    return(object$columns)
+  }
+  describe_columns(colnames(object$means), ncol(object$means))
+}
+
+# `type` may also be "imputed".
+predict_rows <- function(object, data, type, session) {
+  # Weights matter only within groups, where the kernels divide by them.
+  data$weights <- if (!is.null(data$groups) && !is.null(data$weights)) {
+    pmax(data$weights, 1e-100)
+  }
+  view <- view_rows(data)
+  values <- if (type == "cluster" && inherits(object, "mixwell_kmeans")) {
+    cpp_nearest_centres(
+      scale_view(view, object$scale),
+      scale_centres(object$centers, object$scale), session
+    )
+  } else if (type == "log_density" && inherits(object, "mixwell_vb")) {
+    independent <- structure_code(object$covariance) == "VVI"
+    cpp_student_log_densities(view, student_mixture(object), independent, session)
+  } else {
+    kmeans <- inherits(object, "mixwell_kmeans")
+    cpp_explain(view, if (kmeans) as_mixture(object) else object, type, session)
+  }
+  if (type == "prob") {
+    dimnames(values) <- list(NULL, seq_len(object$k))
+  }
+  restore_rows(values, view, data$x)
+}

@@ -1,0 +1,123 @@
+// Single passes over rows, as R calls them.
+#include <algorithm>
+#include <cmath>
+
+#include "bridge.h"
+#include "mixture/dependence.h"
+#include "mixture/predictive.h"
+
+using namespace mixwell;
+using namespace mixwell::bridge;
+using Rcpp::_;
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_column_moments(const Rcpp::List& data,
+                              const Rcpp::List& session) {
+  Session workers(session);
+  const ColumnMoments moments = column_moments(read_rows(data), workers);
+  return Rcpp::List::create(_["mean"] = write_vector(moments.mean),
+                            _["variance"] = write_vector(moments.variance),
+                            _["weight"] = write_vector(moments.weight),
+                            _["gaps"] = write_vector(moments.gaps),
+                            _["too_large"] = write_vector(moments.too_large));
+}
+
+// [[Rcpp::export(rng = false)]]
+double cpp_count_distinct_rows(const Rcpp::List& data, double limit) {
+  return static_cast<double>(
+      count_distinct_rows(read_rows(data), static_cast<size_t>(limit)));
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<int> cpp_dependent_columns(const Rcpp::List& data,
+                                       const Rcpp::List& session) {
+  Session workers(session);
+  const Rows rows = read_rows(data);
+  const Columns columns = describe_columns(rows, kAutomaticFloor, workers);
+  std::vector<int> numbers;
+  for (const size_t j : find_dependence(rows, columns, workers).columns) {
+    numbers.push_back(static_cast<int>(j + 1));
+  }
+  return numbers;
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<int> cpp_empty_rows(const Rcpp::List& data) {
+  const Rows rows = read_rows(data);
+  std::vector<int> empty;
+  for (size_t i = 0; i < rows.n; ++i) {
+    size_t j = 0;
+    while (j < rows.d && std::isnan(rows.at(i, j))) ++j;
+    if (j == rows.d) empty.push_back(static_cast<int>(i + 1));
+  }
+  return empty;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector cpp_nearest_centres(const Rcpp::List& data,
+                                        const Rcpp::NumericMatrix& centres,
+                                        const Rcpp::List& session) {
+  Session workers(session);
+  const Rows rows = read_rows(data);
+  Rcpp::IntegerVector cluster(Rcpp::no_init(static_cast<R_xlen_t>(rows.n)));
+  kmeans::assign(rows, read_centres(centres), {cluster.begin()}, workers);
+  for (int& label : cluster) ++label;
+  return cluster;
+}
+
+// `type` is "cluster", "log_density", "prob", "imputed" or "loglik".
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_explain(const Rcpp::List& data, const Rcpp::List& mixture,
+                 const std::string& type, const Rcpp::List& session) {
+  Session workers(session);
+  const Rows rows = read_rows(data);
+  const Mixture components = read_mixture(mixture);
+  const auto n = static_cast<int>(rows.n);
+  kernels::Explanation out;
+  Rcpp::RObject result;
+  if (type == "cluster") {
+    result = Rcpp::IntegerVector(Rcpp::no_init(n));
+    out.labels = INTEGER(result);
+  } else if (type == "log_density") {
+    result = Rcpp::NumericVector(Rcpp::no_init(n));
+    out.log_densities = REAL(result);
+  } else if (type == "prob") {
+    result = Rcpp::NumericMatrix(
+        Rcpp::no_init(n, static_cast<int>(components.size())));
+    out.probabilities = REAL(result);
+  } else if (type == "imputed") {
+    result = Rcpp::NumericMatrix(Rcpp::no_init(n, static_cast<int>(rows.d)));
+    out.imputed = REAL(result);
+    std::replace_copy_if(
+        rows.values, rows.values + rows.n * rows.d, out.imputed,
+        [](double value) { return std::isnan(value); }, 0.0);
+  }
+  const Score score = explain(rows, components, out, workers);
+  if (type != "loglik") return result;
+  return Rcpp::NumericVector{score.log_likelihood, score.log_certainty};
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_student_log_densities(const Rcpp::List& data,
+                                              const Rcpp::List& mixture,
+                                              bool independent,
+                                              const Rcpp::List& session) {
+  Session workers(session);
+  const Rows rows = read_rows(data);
+  Rcpp::NumericVector result(Rcpp::no_init(static_cast<R_xlen_t>(rows.n)));
+  student_log_densities(rows, read_mixture(mixture),
+                        read_vector(mixture["freedom"]), independent,
+                        result.begin(), workers);
+  return result;
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<std::string> cpp_instruction_sets() { return kernels::available(); }
+
+// Switches to `name` unless it is empty. Returns the set that was in use.
+// [[Rcpp::export(rng = false)]]
+std::string cpp_use_instruction_set(const std::string& name) {
+  std::string before = kernels::active().name;
+  if (!name.empty()) kernels::activate(name);
+  return before;
+}
