@@ -45,11 +45,27 @@ cpp_student_log_densities <- function(data, mixture, independent, session) {
     .Call(`_mixwell_cpp_student_log_densities`, data, mixture, independent, session)
 }
 
+cpp_expected_table <- function(data, mixture, classes, class_count, session) {
+    .Call(`_mixwell_cpp_expected_table`, data, mixture, classes, class_count, session)
+}
+
+cpp_draw_assignments <- function(data, mixture, count, keep, request, session) {
+    .Call(`_mixwell_cpp_draw_assignments`, data, mixture, count, keep, request, session)
+}
+
 cpp_instruction_sets <- function() {
     .Call(`_mixwell_cpp_instruction_sets`)
 }
 
 cpp_use_instruction_set <- function(name) {
     .Call(`_mixwell_cpp_use_instruction_set`, name)
+}
+
+cpp_sweep_gmm <- function(data, test_data, models, requests, judge, session) {
+    .Call(`_mixwell_cpp_sweep_gmm`, data, test_data, models, requests, judge, session)
+}
+
+cpp_sweep_kmeans <- function(data, requests, judge, session) {
+    .Call(`_mixwell_cpp_sweep_kmeans`, data, requests, judge, session)
 }
 

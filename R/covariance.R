@@ -44,6 +44,8 @@ check_structure_fits <- function(code, data, k, ridge, call) {
   check_covariance_size(d, k, call)
 }
 
+covariance_limit <- 2e9
+
 check_covariance_size <- function(d, k, call) {
   check_size(
     8 * d * d * k,
@@ -51,7 +53,7 @@ check_covariance_size <- function(d, k, call) {
     "Reduce the columns first, for instance with {.fn prcomp}, or use
      {.fn fit_kmeans}.",
     call,
-    limit = 2e9
+    limit = covariance_limit
   )
 }
 

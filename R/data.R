@@ -60,7 +60,7 @@ prepare_data <- function(x, session, call, weights = NULL, groups = NULL,
     colnames(data$x), length(kept), kept, ncol(x)
   )
   data$moments <- moments
-  data$n <- if (is.null(weights)) nrow(data$view$x) else sum(data$view$weights)
+  data$n <- count_observations(data$view)
   data
 }
 
@@ -125,14 +125,28 @@ view_rows <- function(data, drop_weightless = FALSE) {
   if (!is.null(data$groups) && is.unsorted(data$groups)) {
     rows <- setdiff(order(data$groups), absent)
   }
-  if (is.null(rows)) {
-    return(view)
-  }
+  if (is.null(rows)) view else c(subset_view(view, rows), list(rows = rows))
+}
+
+subset_view <- function(view, rows) {
   list(
-    x = data$x[rows, , drop = FALSE], has_gaps = data$has_gaps,
-    weights = data$weights[rows], groups = data$groups[rows],
-    labels = data$labels[rows], rows = rows
+    x = view$x[rows, , drop = FALSE], has_gaps = view$has_gaps,
+    weights = view$weights[rows], groups = view$groups[rows],
+    labels = view$labels[rows]
   )
+}
+
+count_observations <- function(view) {
+  if (is.null(view$weights)) nrow(view$x) else sum(view$weights)
+}
+
+# A row on its own counts as a group.
+count_groups <- function(view) {
+  groups <- view$groups
+  if (is.null(groups)) {
+    return(Inf)
+  }
+  sum(groups == 0) + sum(tabulate(groups) > 0)
 }
 
 # Lines up results for a view's rows with the rows of `x`.

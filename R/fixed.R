@@ -29,6 +29,22 @@ check_fixed <- function(fixed, k, columns, call) {
   if (is.null(unlist(known))) list() else known
 }
 
+# How many components `fixed` describes, where no k says so.
+count_fixed <- function(fixed) {
+  if (inherits(fixed, c("mixwell_mixture", "mixwell_fit"))) {
+    return(fixed$k)
+  }
+  if (!is.list(fixed)) {
+    return(1L)
+  }
+  covariances <- fixed$covariances
+  max(
+    1L, length(fixed$proportions), NROW(fixed$means), dim(covariances)[3],
+    if (!is.array(covariances)) length(covariances),
+    na.rm = TRUE
+  )
+}
+
 count_known <- function(known, part) {
   sum(!vapply(known, function(component) is.null(component[[part]]), NA))
 }

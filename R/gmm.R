@@ -133,15 +133,11 @@ new_gmm <- function(result, data, covariance, known, init, session, call) {
 }
 
 check_enough_groups <- function(data, k, call) {
-  groups <- data$view$groups
-  if (is.null(groups) || max(groups) >= k + length(data$groups) - length(groups)) {
-    return()
-  }
-  count <- sum(groups == 0) + length(unique(groups[groups > 0]))
+  count <- count_groups(data$view)
   if (count < k) {
     abort(
       c(
-        "{.arg k} is {k}, but there {?is/are} only {count} group{?s}.",
+        "{.arg k} is {k}, but {.arg groups} has only {count} group{?s}.",
         i = "A group comes from one component. Choose a {.arg k} of at most
              {count}."
       ),

@@ -64,11 +64,10 @@ fit_kmeans <- function(x, k, init = "auto", restarts = NULL,
   check_distinct_rows(data, k, call)
   scale <- if (standardize) column_scales(data)
   request <- new_request(init, restarts, k, data, control, "kmeans", call)
-  request$given <- lapply(request$given, function(start) {
-    if (is.matrix(start)) scale_centres(start, scale) else start
-  })
 
-  result <- cpp_fit_kmeans(scale_view(data$view, scale), request, session)
+  result <- cpp_fit_kmeans(
+    scale_view(data$view, scale), scale_request(request, scale), session
+  )
   check_fitted(result, call)
   fit <- new_kmeans(result, data, scale, request$init, session, match.call())
   warn_if_unconverged(fit)
@@ -79,11 +78,9 @@ new_kmeans <- function(result, data, scale, init, session, call) {
   k <- length(result$size)
   in_data_units <- function(centres) {
     dimnames(centres) <- list(seq_len(k), colnames(data$x))
-    if (is.null(scale)) centres else centres * rep(scale, each = k)
+    unscale_centres(centres, scale)
   }
-  weight <- data$moments$weight
-  squares <- data$moments$variance * (weight - (weight > 1))
-  totss <- sum(if (is.null(scale)) squares else squares / scale^2)
+  totss <- total_squares(data, scale)
   fields <- list(
     cluster = restore_rows(result$cluster, data$view, data$x),
     centers = in_data_units(result$centers),
@@ -106,35 +103,33 @@ new_kmeans <- function(result, data, scale, init, session, call) {
   fit
 }
 
-# A constant column is left as it is.
-column_scales <- function(data) {
-  scale <- sqrt(pmax(data$moments$variance, 0))
-  stats::setNames(replace(scale, scale == 0, 1), colnames(data$x))
+total_squares <- function(data, scale) {
+  weight <- data$moments$weight
+  squares <- data$moments$variance * (weight - (weight > 1))
+  sum(if (is.null(scale)) squares else squares / scale^2)
 }
 
-scale_view <- function(view, scale) {
-  if (!is.null(scale)) view$scales <- 1 / scale
-  view
-}
-
-scale_centres <- function(centres, scale) {
-  if (is.null(scale)) centres else centres * rep(1 / scale, each = nrow(centres))
-}
-
-# K-means as a likelihood: equal spheres at its centres, with its sizes and its
-# pooled variance. A perfect fit keeps a sliver of variance, to stay finite.
-kmeans_mixture <- function(fit, call = NULL) {
-  d <- ncol(fit$centers)
-  check_covariance_size(d, fit$k, call)
-  entries <- fit$n * d
+kmeans_mixture <- function(fit) {
+  entries <- fit$n * ncol(fit$centers)
   if (fit$missing > 0) {
     weights <- if (is.null(fit$weights)) 1 else fit$weights
     entries <- sum(weights * !is.na(fit$data))
   }
-  variance <- max(fit$tot.withinss, 1e-20 * fit$totss, 1e-200) / entries
-  scale <- if (is.null(fit$scale)) rep(1, d) else fit$scale
+  sphere_mixture(
+    fit$centers, fit$size, fit$tot.withinss, fit$totss, entries, fit$scale
+  )
+}
+
+# K-means as a likelihood: equal spheres at its centres, with its sizes and its
+# pooled variance. A perfect fit keeps a sliver of variance, to stay finite.
+sphere_mixture <- function(centres, size, sse, totss, entries, scale) {
+  d <- ncol(centres)
+  k <- nrow(centres)
+  check_covariance_size(d, k, NULL)
+  variance <- max(sse, 1e-20 * totss, 1e-200) / entries
+  if (!is.null(scale)) variance <- variance * scale^2
   new_mixture(
-    fit$size / sum(fit$size), fit$centers,
-    array(diag(variance * scale^2, d), c(d, d, fit$k)), colnames(fit$centers)
+    size / sum(size), centres, array(diag(variance, d), c(d, d, k)),
+    colnames(centres)
   )
 }

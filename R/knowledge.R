@@ -36,35 +36,53 @@ check_total_weight <- function(data, call) {
   }
 }
 
-# Numbers the distinct values in order of appearance, with 0 for blanks.
-code_values <- function(values) {
-  if (is.object(values) && !is.factor(values)) {
-    values <- replace(as.character(values), is.na(values), NA)
-  } else if (is.factor(values)) {
-    blank <- which(is_blank(levels(values)))
-    values <- as.integer(values)
-    values[values %in% blank] <- NA
-  }
-  distinct <- unique(as.vector(values))
-  match(values, distinct[!is_blank(distinct)], nomatch = 0L)
-}
-
+# Numbers the groups in order of appearance, with 0 for a row on its own.
 code_groups <- function(groups, n, call) {
   if (is.null(groups)) {
     return(NULL)
   }
   check_one_per_row(groups, n, "groups", call)
-  code_values(groups)
+  values <- if (is.factor(groups)) {
+    as.integer(as_classes(groups))
+  } else if (is.object(groups)) {
+    plain_values(groups)
+  } else {
+    as.vector(groups)
+  }
+  distinct <- unique(values)
+  match(values, distinct[!is_blank(distinct)], nomatch = 0L)
 }
 
 # Classes as a factor without unused levels, sorted the same in every locale.
 as_classes <- function(values) {
-  if (!is.factor(values)) {
-    if (inherits(values, "integer64")) values <- as.double(values)
-    values <- replace(as.vector(unclass(values)), is.na(values), NA)
-    values <- factor(values, sort(unique(values), method = "radix"))
+  if (is.factor(values)) {
+    codes <- as.integer(values)
+    levels <- levels(values)
+  } else {
+    plain <- if (is.object(values)) plain_values(values) else as.vector(values)
+    firsts <- which(!duplicated(plain))
+    firsts <- firsts[order(sortable(plain[firsts]), method = "radix", na.last = NA)]
+    codes <- match(plain, plain[firsts])
+    levels <- make.unique(as.character(values[firsts]))
   }
-  factor(values, levels(values)[!is_blank(levels(values)) & table(values) > 0])
+  used <- !is_blank(levels) & tabulate(codes, length(levels)) > 0
+  if (!all(used)) {
+    codes <- replace(cumsum(used), !used, NA)[codes]
+  }
+  structure(codes, levels = levels[used], class = "factor")
+}
+
+# A classed vector as one that match() compares correctly.
+plain_values <- function(values) {
+  if (inherits(values, "integer64")) {
+    check_suggested("bit64", "to read 64-bit integers", NULL)
+    return(as.integer(bit64::rank.integer64(values)))
+  }
+  replace(as.vector(unclass(values)), is.na(values), NA)
+}
+
+sortable <- function(values) {
+  if (is.raw(values) || is.complex(values)) as.character(values) else values
 }
 
 # Component numbers, with 0 for unknown. Classes by name keep their names in the

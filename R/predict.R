@@ -80,13 +80,17 @@ model_columns <- function(object) {
   describe_columns(colnames(object$means), ncol(object$means))
 }
 
-# `type` may also be "imputed".
-predict_rows <- function(object, data, type, session) {
-  # Weights matter only within groups, where the kernels divide by them.
+# Weights matter only within groups, where the kernels divide by them.
+prediction_view <- function(data) {
   data$weights <- if (!is.null(data$groups) && !is.null(data$weights)) {
     pmax(data$weights, 1e-100)
   }
-  view <- view_rows(data)
+  view_rows(data)
+}
+
+# `type` may also be "imputed".
+predict_rows <- function(object, data, type, session) {
+  view <- prediction_view(data)
   values <- if (type == "cluster" && inherits(object, "mixwell_kmeans")) {
     cpp_nearest_centres(
       scale_view(view, object$scale),

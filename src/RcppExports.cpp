@@ -143,6 +143,35 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_expected_table
+Rcpp::List cpp_expected_table(const Rcpp::List& data, const Rcpp::List& mixture, const Rcpp::IntegerVector& classes, int class_count, const Rcpp::List& session);
+RcppExport SEXP _mixwell_cpp_expected_table(SEXP dataSEXP, SEXP mixtureSEXP, SEXP classesSEXP, SEXP class_countSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type mixture(mixtureSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< int >::type class_count(class_countSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_expected_table(data, mixture, classes, class_count, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_draw_assignments
+SEXP cpp_draw_assignments(const Rcpp::List& data, const Rcpp::List& mixture, int count, bool keep, const Rcpp::List& request, const Rcpp::List& session);
+RcppExport SEXP _mixwell_cpp_draw_assignments(SEXP dataSEXP, SEXP mixtureSEXP, SEXP countSEXP, SEXP keepSEXP, SEXP requestSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type mixture(mixtureSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< bool >::type keep(keepSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type request(requestSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_assignments(data, mixture, count, keep, request, session));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_instruction_sets
 std::vector<std::string> cpp_instruction_sets();
 RcppExport SEXP _mixwell_cpp_instruction_sets() {
@@ -162,6 +191,34 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_sweep_gmm
+Rcpp::List cpp_sweep_gmm(const Rcpp::List& data, SEXP test_data, const Rcpp::List& models, const Rcpp::List& requests, SEXP judge, const Rcpp::List& session);
+RcppExport SEXP _mixwell_cpp_sweep_gmm(SEXP dataSEXP, SEXP test_dataSEXP, SEXP modelsSEXP, SEXP requestsSEXP, SEXP judgeSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type test_data(test_dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type models(modelsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type requests(requestsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type judge(judgeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sweep_gmm(data, test_data, models, requests, judge, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_sweep_kmeans
+Rcpp::List cpp_sweep_kmeans(const Rcpp::List& data, const Rcpp::List& requests, const Rcpp::Function& judge, const Rcpp::List& session);
+RcppExport SEXP _mixwell_cpp_sweep_kmeans(SEXP dataSEXP, SEXP requestsSEXP, SEXP judgeSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type requests(requestsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type judge(judgeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sweep_kmeans(data, requests, judge, session));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_mixwell_cpp_fit_kmeans", (DL_FUNC) &_mixwell_cpp_fit_kmeans, 3},
@@ -175,8 +232,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_mixwell_cpp_nearest_centres", (DL_FUNC) &_mixwell_cpp_nearest_centres, 3},
     {"_mixwell_cpp_explain", (DL_FUNC) &_mixwell_cpp_explain, 4},
     {"_mixwell_cpp_student_log_densities", (DL_FUNC) &_mixwell_cpp_student_log_densities, 4},
+    {"_mixwell_cpp_expected_table", (DL_FUNC) &_mixwell_cpp_expected_table, 5},
+    {"_mixwell_cpp_draw_assignments", (DL_FUNC) &_mixwell_cpp_draw_assignments, 6},
     {"_mixwell_cpp_instruction_sets", (DL_FUNC) &_mixwell_cpp_instruction_sets, 0},
     {"_mixwell_cpp_use_instruction_set", (DL_FUNC) &_mixwell_cpp_use_instruction_set, 1},
+    {"_mixwell_cpp_sweep_gmm", (DL_FUNC) &_mixwell_cpp_sweep_gmm, 6},
+    {"_mixwell_cpp_sweep_kmeans", (DL_FUNC) &_mixwell_cpp_sweep_kmeans, 4},
     {NULL, NULL, 0}
 };
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "bridge.h"
+#include "mixture/assignments.h"
 #include "mixture/dependence.h"
 #include "mixture/predictive.h"
 
@@ -109,6 +110,37 @@ Rcpp::NumericVector cpp_student_log_densities(const Rcpp::List& data,
                         read_vector(mixture["freedom"]), independent,
                         result.begin(), workers);
   return result;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_expected_table(const Rcpp::List& data, const Rcpp::List& mixture,
+                              const Rcpp::IntegerVector& classes,
+                              int class_count, const Rcpp::List& session) {
+  Session workers(session);
+  const Rows rows = read_rows(data);
+  Rcpp::NumericVector squares(Rcpp::no_init(static_cast<R_xlen_t>(rows.n)));
+  const arma::mat table = expected_table(
+      rows, read_mixture(mixture), classes.begin(),
+      static_cast<size_t>(class_count), squares.begin(), workers);
+  return Rcpp::List::create(_["table"] = write_matrix(table),
+                            _["squares"] = squares);
+}
+
+// Returns the labels if `keep`, and otherwise the components that each draw
+// used.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_draw_assignments(const Rcpp::List& data, const Rcpp::List& mixture,
+                          int count, bool keep, const Rcpp::List& request,
+                          const Rcpp::List& session) {
+  Session workers(session);
+  const Rows rows = read_rows(data);
+  Rcpp::IntegerMatrix labels(
+      Rcpp::no_init(keep ? static_cast<int>(rows.n) : 0, count));
+  const arma::mat used = draw_assignments(
+      rows, read_mixture(mixture), static_cast<size_t>(count),
+      read_seed(request), keep ? labels.begin() : nullptr, workers);
+  if (keep) return labels;
+  return write_matrix(used);
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -100,6 +100,7 @@ Rcpp::List write_kmeans_fit(const Rows& rows, kmeans::Fit& fit, bool by_size,
 
 Rcpp::List write_mixture_fit(const Model& model, const Fit& fit) {
   const Run& winner = fit.winner();
+  if (winner.failed()) throw Degenerate(winner.history.note);
   const Mixture& mixture = winner.mixture();
   const arma::vec floor = model.floor();
   std::vector<bool> at_floor(mixture.size());

@@ -108,21 +108,13 @@ void add_searches(Fit& fit, const Rows& rows, const Request& request,
   const size_t patience =
       rugged ? std::min<size_t>(2 * k, 40) : std::min<size_t>(k / 2, 6);
   const Control control = request.control.quiet(0);
-  add_runs(
-      fit, fresh + request.given.size(), rows, control, random, workers,
-      [&](size_t s, Random& stream, Descent& run) {
-        const size_t trials = greedy_trials(k);
-        run =
-            s < fresh
-                ? Descent("kmeans++",
-                          plus_plus(rows, k, trials, mean, stream, workers))
-                : Descent("neighbour",
-                          extend(rows,
-                                 std::get<arma::mat>(request.given[s - fresh]),
-                                 k, trials, mean, stream, workers));
-        settle(rows, run, control, workers);
-        run = breathe(rows, run, patience, control, stream, workers);
-      });
+  add_runs(fit, fresh, rows, control, random, workers,
+           [&](size_t /*start*/, Random& stream, Descent& run) {
+             run = Descent("kmeans++", plus_plus(rows, k, greedy_trials(k),
+                                                 mean, stream, workers));
+             settle(rows, run, control, workers);
+             run = breathe(rows, run, patience, control, stream, workers);
+           });
 }
 
 Fit search(const Rows& rows, const Request& request, const arma::vec& mean,

@@ -13,8 +13,7 @@ struct Request {
   size_t k = 1;
   Init init = Init::search;
   size_t restarts = 0;  // 0 lets the search choose
-  // Centres, or a label from 1 to k for each row. A search takes centres too,
-  // as extra starts that it grows to k.
+  // Centres, or a label from 1 to k for each row.
   std::vector<std::variant<arma::mat, const int*>> given;
   Control control;
 };

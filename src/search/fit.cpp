@@ -62,70 +62,28 @@ Run run_from(const Problem& problem, const std::string& origin,
   return run;
 }
 
-// Takes the winner to the tolerance that was asked for.
-void finish(const Problem& problem, const Control& control, Fit& fit) {
-  Run& winner = fit.winner();
-  if (winner.failed()) return;
-  if (winner.mixture().size() >= problem.model.size_limit().value_or(0)) {
-    if (control.report) control.report(winner.history);
-    winner.climb(problem, control);
-    return;
-  }
-  // The search dropped VB's empty components. Run again with them, from the
-  // same start so that the trace shows the climb, or failing that from the end.
-  const std::string origin = winner.history.origin;
-  Run whole =
-      run_from(problem, origin, control, [&] { return winner.initial; });
-  if (winner.beats(whole, kSearchTolerance * problem.n)) {
-    whole = run_from(problem, origin, control, [&] { return winner.estimate; });
-  }
-  winner = std::move(whole);
+// One component, or a label on every row, leaves nothing to search for.
+bool is_determined(const Rows& rows, size_t k) {
+  if (rows.labels == nullptr) return k == 1;
+  const int* end = rows.labels + rows.n;
+  return k == 1 || std::find(rows.labels, end, 0) == end;
 }
 
 Fit search(const Problem& problem, const Request& request,
            const Random& random) {
-  const Control& control = request.control;
-  const Control loose = control.quiet(std::max(control.tol, kSearchTolerance));
-  const size_t k = request.k;
+  const size_t size = search_size(problem, request.k);
   Fit fit;
-  const Rows& rows = problem.rows;
-  if (k == 1 || (rows.labels != nullptr &&
-                 std::count(rows.labels, rows.labels + rows.n, 0) == 0)) {
-    fit.runs.push_back(run_from(problem, "exact", control, [&] {
-      return start_from_labels(problem, rows.labels, k);
-    }));
-    if (!fit.winner().failed()) return fit;
-  }
-  const auto explore_rows = [&](const Problem& part) {
-    Effort effort = usual_effort(part, k);
-    if (request.restarts > 0) effort.starts = request.restarts;
-    return explore(part, k, effort, loose, random.stream(1));
-  };
-
-  const size_t size = search_size(problem, k);
-  bool sampled = rows.n > 2 * size;
-  if (sampled) {
+  if (problem.rows.n > 2 * size && !is_determined(problem.rows, request.k)) {
     Random stream = random.stream(0);
-    const RowCopy sample = sample_observations(rows, size, stream);
-    fit = explore_rows(Problem(problem.model, sample.view()));
-    sampled = !fit.winner().failed();
-  }
-  if (sampled) {
-    Run run(problem, "sample", loose,
-            [&] { return carry_over(problem, fit.winner().estimate); });
-    run.climb(problem, loose);
-    sampled = !run.failed();
-    fit.succeed_with({std::move(run)});
-  }
-  if (sampled) {
-    // All the rows can show what the sample could not, such as a tiny cluster.
-    const Effort cautious{0, 3, 2, 1, true};
-    fit.succeed_with(
-        improve(problem, fit.winner(), cautious, loose, random.stream(2)));
+    const RowCopy sample = sample_observations(problem.rows, size, stream);
+    const Problem part(problem.model, sample.view());
+    fit = explore(part, request, usual_effort(part, request), random.stream(1));
+    extend_to_all_rows(problem, request, true, fit, random.stream(2));
   } else {
-    fit = explore_rows(problem);
+    fit = explore(problem, request, usual_effort(problem, request),
+                  random.stream(1));
   }
-  finish(problem, control, fit);
+  finish(problem, request.control, fit);
   return fit;
 }
 
@@ -145,20 +103,31 @@ size_t search_size(const Problem& problem, size_t k) {
   return std::max<size_t>(2000, k * each);
 }
 
-Effort usual_effort(const Problem& /*problem*/, size_t k) {
-  return {10, 3, std::clamp<size_t>(k, 4, 8), 2, false};
+Control search_control(const Control& control) {
+  return control.quiet(std::max(control.tol, kSearchTolerance));
 }
 
-Fit explore(const Problem& problem, size_t k, Effort effort,
-            const Control& control, const Random& random) {
+Effort usual_effort(const Problem& /*problem*/, const Request& request) {
+  const size_t starts = request.restarts > 0 ? request.restarts : 10;
+  return {starts, 3, std::clamp<size_t>(request.k, 4, 8), 2, false};
+}
+
+Fit explore(const Problem& problem, const Request& request, Effort effort,
+            const Random& random) {
+  const Control control = search_control(request.control);
+  if (is_determined(problem.rows, request.k)) {
+    return {{run_from(problem, "exact", control, [&] {
+      return start_from_labels(problem, problem.rows.labels, request.k);
+    })}};
+  }
   constexpr size_t kFirstLeg = 5;
-  const size_t most = components_to_start(problem, k);
+  const bool sizes_vary = problem.model.size_limit().has_value();
+  const size_t most = components_to_start(problem, request.k);
   Fit fit{race(problem, effort.starts, kFirstLeg, control, [&](size_t s) {
     Random stream = random.stream(s);
     // Some of VB's starts have fewer components, to be grown by splits.
-    const bool fewer = problem.model.size_limit() && s % 2 == 1;
-    return start_search(problem, fewer ? 1 + stream.below(most) : most, s,
-                        !problem.model.size_limit(), control, stream);
+    const size_t k = sizes_vary && s % 2 == 1 ? 1 + stream.below(most) : most;
+    return start_search(problem, k, s, !sizes_vary, control, stream);
   })};
   fit.best = best_of(fit.runs);
   if (fit.winner().failed()) return fit;
@@ -167,13 +136,49 @@ Fit explore(const Problem& problem, size_t k, Effort effort,
   return fit;
 }
 
+void extend_to_all_rows(const Problem& problem, const Request& request,
+                        bool moves, Fit& fit, const Random& random) {
+  const Control control = search_control(request.control);
+  Run run;
+  if (!fit.winner().failed() && !is_determined(problem.rows, request.k)) {
+    run = Run(problem, "sample", control,
+              [&] { return carry_over(problem, fit.winner().estimate); });
+    run.climb(problem, control);
+  }
+  if (run.failed()) {
+    fit = explore(problem, request, usual_effort(problem, request), random);
+    return;
+  }
+  fit.succeed_with({std::move(run)});
+  if (!moves) return;
+  const Effort cautious{0, 3, 2, 1, true};
+  fit.succeed_with(improve(problem, fit.winner(), cautious, control, random));
+}
+
+void finish(const Problem& problem, const Control& control, Fit& fit) {
+  Run& winner = fit.winner();
+  if (winner.failed()) return;
+  if (winner.mixture().size() >= problem.model.size_limit().value_or(0)) {
+    if (control.report) control.report(winner.history);
+    winner.climb(problem, control);
+    return;
+  }
+  // The search dropped VB's empty components. Run again with them, from the
+  // same start so that the trace shows the climb, or failing that from the end.
+  const std::string origin = winner.history.origin;
+  Run whole =
+      run_from(problem, origin, control, [&] { return winner.initial; });
+  if (winner.beats(whole, kSearchTolerance * problem.n)) {
+    whole = run_from(problem, origin, control, [&] { return winner.estimate; });
+  }
+  winner = std::move(whole);
+}
+
 Fit fit_mixture(const Problem& problem, const Request& request,
                 const Random& random) {
-  Fit fit = request.init == Init::search
-                ? search(problem, request, random)
-                : fit_from_starts(problem, request, random);
-  if (fit.winner().failed()) throw Degenerate(fit.winner().history.note);
-  return fit;
+  return request.init == Init::search
+             ? search(problem, request, random)
+             : fit_from_starts(problem, request, random);
 }
 
 }  // namespace mixwell

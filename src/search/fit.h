@@ -29,7 +29,7 @@ struct Fit {
   void succeed_with(std::vector<Run> successors);
 };
 
-// Throws Degenerate if every start fails.
+// If every start fails, so has the winner.
 Fit fit_mixture(const Problem& problem, const Request& request,
                 const Random& random);
 
@@ -38,10 +38,21 @@ Fit fit_mixture(const Problem& problem, const Request& request,
 // The number of rows that is enough to search for k components.
 size_t search_size(const Problem& problem, size_t k);
 
-Effort usual_effort(const Problem& problem, size_t k);
+// For trial runs, which need only tell optima apart.
+Control search_control(const Control& control);
+
+Effort usual_effort(const Problem& problem, const Request& request);
 
 // Races starts of several kinds, and improves the best by moves.
-Fit explore(const Problem& problem, size_t k, Effort effort,
-            const Control& control, const Random& random);
+Fit explore(const Problem& problem, const Request& request, Effort effort,
+            const Random& random);
+
+// Carries a sample's winner over to the problem's rows. With `moves`, also
+// tries what only all the rows can show, such as a tiny cluster.
+void extend_to_all_rows(const Problem& problem, const Request& request,
+                        bool moves, Fit& fit, const Random& random);
+
+// Takes the winner to the tolerance that was asked for.
+void finish(const Problem& problem, const Control& control, Fit& fit);
 
 }  // namespace mixwell

@@ -41,7 +41,8 @@ class Round {
       for (size_t first = 0; first < moves.size(); first += kMovesAtOnce) {
         std::vector<Run> trials = try_moves(moves, first);
         Run& trial = trials[best_of(trials)];
-        if (trial.beats(best ? *best : run_)) best = std::move(trial);
+        if (trial.beats(best ? *best : run_, margin / 5))
+          best = std::move(trial);
         if (best && best->beats(run_, margin)) return best;
       }
     }

@@ -1,0 +1,109 @@
+#' Methods for a selection
+#'
+#' `print()` shows the best candidates and `summary()` all of them. The other
+#' methods apply to the chosen fit.
+#'
+#' @param x,object The result of [select_k()], or its summary.
+#' @param digits Whole number of significant digits.
+#' @param ... For `predict()`, passed to [predict.mixwell_fit()]. Otherwise
+#'   ignored.
+#' @returns `print()` returns `x` invisibly. `summary()` returns a list of class
+#'   `mixwell_selection_summary`, with the `description`, the `table` from best
+#'   to worst, and the summary of the `best` fit. `predict()`, `logLik()` and
+#'   `nobs()` return what they do for a fit, so [stats::BIC()] and
+#'   [stats::AIC()] work too.
+#' @aliases BIC.mixwell_selection
+#' @export
+#' @examples
+#' set.seed(1)
+#' selection <- select_k(faithful, 1:4)
+#' summary(selection)
+#' BIC(selection)
+#' predict(selection, faithful[1:3, ])
+print.mixwell_selection <- function(x, digits = 6, ...) {
+  write_wrapped(c(describe_selection(x), ""))
+  table <- x$table
+  shown <- sort(utils::head(order_candidates(x), 12))
+  columns <- c(
+    "k", if (x$method == "gmm") "covariance" else "sse", "loglik", "df",
+    if (is_held_out(x)) c("train", "test", "test_se") else x$criterion
+  )
+  chosen <- ifelse(shown == order_candidates(x)[1], "<- best", "")
+  remarks <- format(strtrim(trimws(paste(chosen, table$note[shown])), 30))
+  print(
+    cbind(table[shown, columns], " " = remarks),
+    digits = digits, row.names = FALSE
+  )
+  if (nrow(table) > length(shown)) {
+    hidden <- counted(nrow(table) - length(shown), "worse candidate")
+    write_wrapped(paste0("... and ", hidden, ": see $table"))
+  }
+  invisible(x)
+}
+
+#' @rdname print.mixwell_selection
+#' @export
+summary.mixwell_selection <- function(object, ...) {
+  structure(
+    list(
+      description = describe_selection(object),
+      table = object$table[order_candidates(object), ],
+      best = summary(object$best)
+    ),
+    class = "mixwell_selection_summary"
+  )
+}
+
+#' @rdname print.mixwell_selection
+#' @export
+print.mixwell_selection_summary <- function(x, digits = 6, ...) {
+  write_wrapped(c(x$description, ""))
+  print(x$table, digits = digits, row.names = FALSE)
+  cat("\n")
+  print(x$best)
+  invisible(x)
+}
+
+#' @rdname print.mixwell_selection
+#' @export
+predict.mixwell_selection <- function(object, ...) {
+  predict(object$best, ...)
+}
+
+#' @rdname print.mixwell_selection
+#' @export
+logLik.mixwell_selection <- function(object, ...) {
+  logLik(object$best)
+}
+
+#' @rdname print.mixwell_selection
+#' @export
+nobs.mixwell_selection <- function(object, ...) {
+  nobs(object$best)
+}
+
+is_held_out <- function(selection) {
+  selection$criterion %in% c("cv", "test")
+}
+
+order_candidates <- function(selection) {
+  order(rank_candidates(selection$table, selection$criterion, selection$best$n))
+}
+
+describe_criterion <- function(selection) {
+  switch(selection$criterion,
+    cv = "cross-validated log-likelihood per point (higher is better)",
+    test = "test log-likelihood per point (higher is better)",
+    paste(toupper(selection$criterion), "(lower is better)")
+  )
+}
+
+describe_selection <- function(selection) {
+  c(
+    paste("Chosen:", describe_model(selection$best)),
+    paste(
+      "Best of", counted(nrow(selection$table), "candidate"), "by",
+      describe_criterion(selection)
+    )
+  )
+}

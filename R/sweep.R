@@ -1,0 +1,133 @@
+# One sweep over the candidates of a `plan` from select_k(), on one set of rows.
+#
+# Its `runs` is a list of equally long vectors, with an entry for each start of
+# each candidate: `candidate`, `start`, whether it is that candidate's `best`,
+# `note`, `df`, `fold`, and the totals `train`, `log_certainty` and `test` over
+# `n_train` and `n_test` observations.
+
+# `test` is a view or NULL. `judge` scores the candidates from `runs`, and the
+# lowest is returned as `best`. Without it there is no `best`.
+sweep_candidates <- function(plan, data, test, judge = NULL) {
+  obstacles <- find_obstacles(plan, data)
+  tried <- which(is.na(obstacles))
+  complete <- function(runs) complete_runs(runs, tried, obstacles, data, test)
+  if (length(tried) == 0) {
+    return(list(runs = complete(list())))
+  }
+  control <- plan$control
+  control$verbose <- FALSE
+  sizes <- unique(plan$candidates$k[tried])
+  requests <- lapply(sizes, function(k) {
+    new_request(plan$init, plan$restarts, k, data, control, plan$method, plan$call)
+  })[match(plan$candidates$k[tried], sizes)]
+
+  sweep <- if (plan$method == "kmeans") sweep_kmeans else sweep_gmm
+  swept <- sweep(
+    plan, data, test, requests, tried,
+    if (!is.null(judge)) function(runs) judge(complete(runs))[tried]
+  )
+  list(runs = complete(swept$runs), best = swept$best)
+}
+
+sweep_gmm <- function(plan, data, test, requests, tried, judge) {
+  covariances <- plan$candidates$covariance[tried]
+  models <- lapply(unique(covariances), function(covariance) {
+    list(
+      code = structure_code(covariance), ridge = plan$control$ridge,
+      known = plan$known
+    )
+  })
+  numbers <- match(covariances, unique(covariances))
+  requests <- Map(function(request, model) c(request, model = model), requests, numbers)
+  cpp_sweep_gmm(data$view, test, models, requests, judge, plan$session)
+}
+
+sweep_kmeans <- function(plan, data, test, requests, tried, judge) {
+  scale <- if (plan$standardize) column_scales(data)
+  runs <- NULL
+  score_and_judge <- function(found) {
+    scored <- lapply(found, score_kmeans, data, test, scale, plan$session)
+    runs <<- do.call(Map, c(list(c), scored))
+    if (!is.null(judge)) judge(runs)
+  }
+  best <- cpp_sweep_kmeans(
+    scale_view(data$view, scale), lapply(requests, scale_request, scale),
+    score_and_judge, plan$session
+  )
+  list(runs = runs, best = best)
+}
+
+score_kmeans <- function(run, data, test, scale, session) {
+  scores <- rep(NA_real_, 5)
+  if (is.finite(run$sse)) {
+    mixture <- sphere_mixture(
+      unscale_centres(run$centers, scale), run$size, run$sse,
+      total_squares(data, scale), sum(data$moments$weight), scale
+    )
+    scores[1:2] <- cpp_explain(data$view, mixture, "loglik", session)
+    scores[5] <- cpp_count_parameters("EII", mixture$k, ncol(data$x))
+    if (!is.null(test)) {
+      densities <- cpp_explain(test, mixture, "log_density", session)
+      weights <- if (is.null(test$weights)) 1 else test$weights
+      scores[3:4] <- c(sum(weights * densities), stats::sd(densities))
+    }
+  }
+  names(scores) <- c("train", "log_certainty", "test", "test_sd", "df")
+  c(
+    run[c("candidate", "start", "best", "note")], scores,
+    sse = if (is.finite(run$sse)) run$sse else NA_real_
+  )
+}
+
+# Adds an entry for each candidate that was not tried, and the sizes.
+complete_runs <- function(runs, tried, obstacles, data, test) {
+  skipped <- which(!is.na(obstacles))
+  count <- length(skipped)
+  for (score in union(c("df", "train", "log_certainty", "test"), names(runs))) {
+    filler <- switch(score,
+      candidate = ,
+      start = ,
+      best = ,
+      note = NULL,
+      rep(NA_real_, count)
+    )
+    runs[[score]] <- c(runs[[score]], filler)
+  }
+  runs$candidate <- c(tried[runs$candidate], skipped)
+  runs$start <- c(runs$start, rep(1L, count))
+  runs$best <- c(runs$best, rep(TRUE, count))
+  runs$note <- c(runs$note, obstacles[skipped])
+  runs <- lapply(runs, `[`, order(runs$candidate))
+  count <- length(runs$candidate)
+  runs$fold <- rep(NA_integer_, count)
+  runs$n_train <- rep(data$n, count)
+  runs$n_test <- rep(if (is.null(test)) 0 else count_observations(test), count)
+  runs
+}
+
+# Why each candidate cannot be fitted, or NA.
+find_obstacles <- function(plan, data) {
+  k <- plan$candidates$k
+  d <- ncol(data$x)
+  reasons <- rep(NA_character_, length(k))
+  distinct <- cpp_count_distinct_rows(data$view, max(k))
+  reasons[k > distinct] <- paste("there are only", counted(distinct, "distinct row"))
+  groups <- count_groups(data$view)
+  reasons[k > groups] <- paste("there are only", counted(groups, "group"))
+  named <- max(0L, data$labels, length(plan$known))
+  reasons[k < named] <- paste("labels or fixed values name", named, "components")
+  if (named > 0 && count_known(plan$known, "proportion") == length(plan$known) &&
+    length(plan$known) > 0) {
+    reasons[k > length(plan$known)] <- "the fixed proportions leave no room"
+  }
+  for (covariance in stats::na.omit(unique(plan$candidates$covariance))) {
+    obstacle <- structure_obstacle(
+      structure_code(covariance), data$n, d, plan$control$ridge
+    )
+    if (!is.null(obstacle)) {
+      reasons[plan$candidates$covariance == covariance] <- obstacle
+    }
+  }
+  reasons[8 * d * d * k > covariance_limit] <- "its covariances would take over 2 GB"
+  reasons
+}

@@ -1,0 +1,15 @@
+// K-means fits over a range of k.
+#pragma once
+
+#include <vector>
+
+#include "kmeans/fit.h"
+
+namespace mixwell::kmeans {
+
+// One fit for each request, in order of k. A failed one has a single run, with
+// a note. A search also grows each fit into the next, so the error never rises.
+std::vector<Fit> sweep(const Rows& rows, const std::vector<Request>& requests,
+                       const Random& random, Workers& workers);
+
+}  // namespace mixwell::kmeans

@@ -1,0 +1,153 @@
+// Sweeps over k, as R calls them. R's function `judge` turns the candidates'
+// results into one score each. The fit with the lowest is returned in full.
+#include <cmath>
+#include <memory>
+#include <numeric>
+
+#include "bridge.h"
+#include "kmeans/sweep.h"
+#include "search/sweep.h"
+
+using namespace mixwell;
+using namespace mixwell::bridge;
+using Rcpp::_;
+
+namespace {
+
+// A search has one result. Other initialisers have one for each start.
+template <class AnyFit>
+RowNumbers reported_runs(const AnyFit& fit, Init init) {
+  if (init == Init::search) return {fit.best};
+  RowNumbers all(fit.runs.size());
+  std::iota(all.begin(), all.end(), 0);
+  return all;
+}
+
+// One row for each reported run. Scores are totals over the rows.
+Rcpp::List score_runs(const std::vector<Candidate>& candidates,
+                      const Rows* test, Workers& workers) {
+  std::vector<int> candidate_numbers;
+  std::vector<int> starts;
+  std::vector<bool> best;
+  std::vector<std::string> notes;
+  std::vector<const Run*> runs;
+  std::vector<double> df;
+  for (size_t c = 0; c < candidates.size(); ++c) {
+    const auto& [model, request, fit] = candidates[c];
+    int start = 0;
+    for (const size_t r : reported_runs(fit, request.init)) {
+      candidate_numbers.push_back(static_cast<int>(c + 1));
+      starts.push_back(++start);
+      best.push_back(r == fit.best);
+      notes.push_back(fit.runs[r].history.note);
+      runs.push_back(&fit.runs[r]);
+      df.push_back(static_cast<double>(
+          static_cast<const MaximumLikelihood*>(model)->count_parameters(
+              request.k)));
+    }
+  }
+
+  arma::mat scores(runs.size(), 4, arma::fill::value(NA_REAL));
+  workers.for_each(
+      runs.size(), test != nullptr && Workers::fits_side_by_side(*test),
+      [&](size_t r) {
+        if (runs[r]->failed()) return;
+        scores(r, 0) = runs[r]->objective();
+        scores(r, 1) = runs[r]->summary.score.log_certainty;
+        if (test == nullptr) return;
+        arma::vec densities(test->n);
+        scores(r, 2) = explain(*test, runs[r]->mixture(),
+                               {nullptr, densities.memptr()}, workers)
+                           .log_likelihood;
+        scores(r, 3) = arma::stddev(densities);
+      });
+  return Rcpp::List::create(
+      _["candidate"] = candidate_numbers, _["start"] = starts, _["best"] = best,
+      _["note"] = notes, _["df"] = df, _["train"] = write_vector(scores.col(0)),
+      _["log_certainty"] = write_vector(scores.col(1)),
+      _["test"] = write_vector(scores.col(2)),
+      _["test_sd"] = write_vector(scores.col(3)));
+}
+
+Rcpp::List describe_runs(const std::vector<kmeans::Fit>& fits, Init init) {
+  std::vector<Rcpp::List> described;
+  for (size_t c = 0; c < fits.size(); ++c) {
+    int start = 0;
+    for (const size_t r : reported_runs(fits[c], init)) {
+      const kmeans::Descent& run = fits[c].runs[r];
+      described.push_back(Rcpp::List::create(
+          _["candidate"] = static_cast<int>(c + 1), _["start"] = ++start,
+          _["best"] = r == fits[c].best, _["note"] = run.history.note,
+          _["centers"] = write_matrix(run.centres.t()),
+          _["size"] = write_vector(run.weights), _["sse"] = run.error()));
+    }
+  }
+  return Rcpp::wrap(described);
+}
+
+}  // namespace
+
+// Each of `requests` has the number of its `model` in `models`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_sweep_gmm(const Rcpp::List& data, SEXP test_data,
+                         const Rcpp::List& models, const Rcpp::List& requests,
+                         SEXP judge, const Rcpp::List& session) {
+  Session workers(session);
+  const Rows rows = read_rows(data);
+  const Rows test = Rf_isNull(test_data) != 0 ? Rows() : read_rows(test_data);
+  const Columns columns =
+      describe_columns(rows, read_floor(requests[0]), workers);
+  std::vector<std::unique_ptr<MaximumLikelihood>> made;
+  for (const Rcpp::List model : models) {
+    made.push_back(std::make_unique<MaximumLikelihood>(
+        read_em_settings(model, rows.d), columns, workers));
+  }
+  std::vector<Candidate> candidates;
+  for (const Rcpp::List request : requests) {
+    const auto number = static_cast<size_t>(Rcpp::as<int>(request["model"]));
+    candidates.push_back(
+        {made[number - 1].get(), read_mixture_request(request), {}});
+  }
+
+  Rcpp::List runs;
+  arma::vec scores;
+  const auto score = [&] {
+    runs = score_runs(candidates, test.n > 0 ? &test : nullptr, workers);
+  };
+  const Judge ask = [&] {
+    score();
+    const Rcpp::RObject answer = Rcpp::Function(judge)(runs);
+    return scores = read_vector(answer);
+  };
+  const bool judged = Rf_isNull(judge) == 0;
+  sweep(rows, candidates, judged ? ask : nullptr, read_seed(requests[0]));
+  if (!judged) {
+    score();
+    return Rcpp::List::create(_["runs"] = runs);
+  }
+  if (scores.empty()) ask();
+  const Candidate& best = candidates[scores.index_min()];
+  if (best.fit.winner().failed()) return Rcpp::List::create(_["runs"] = runs);
+  return Rcpp::List::create(
+      _["runs"] = runs, _["best"] = write_mixture_fit(*best.model, best.fit));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_sweep_kmeans(const Rcpp::List& data, const Rcpp::List& requests,
+                            const Rcpp::Function& judge,
+                            const Rcpp::List& session) {
+  Session workers(session);
+  const Rows rows = read_rows(data);
+  std::vector<kmeans::Request> asked;
+  for (const Rcpp::List request : requests)
+    asked.push_back(read_kmeans_request(request));
+  std::vector<kmeans::Fit> fits =
+      kmeans::sweep(rows, asked, read_seed(requests[0]), workers);
+
+  const Rcpp::RObject answer = judge(describe_runs(fits, asked[0].init));
+  const arma::vec scores = read_vector(answer);
+  if (scores.empty() || !std::isfinite(scores.min())) return {};
+  const size_t best = scores.index_min();
+  return write_kmeans_fit(rows, fits[best], asked[best].init != Init::given,
+                          asked[best].control, workers);
+}
