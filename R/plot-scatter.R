@@ -1,0 +1,144 @@
+# Rows, centres and ellipses in two dimensions, in one panel or several.
+
+# The `points`, `centres` and `ellipses` of one panel, as data frames.
+scatter_frames <- function(scene, state, projection, level,
+                           verdict = judge_state(scene, state)) {
+  rows <- scene$rows
+  codes <- function(cluster) factor(cluster, seq_along(scene$names))
+  position <- project_points(projection, scene$filled(rows))
+  points <- list(
+    row = rows, x = position[, 1], y = position[, 2],
+    cluster = codes(state$cluster[rows]),
+    imputed = unname(is.na(rowSums(
+      scene$x[rows, projection$columns, drop = FALSE]
+    )))
+  )
+  points$weight <- scene$weights[rows]
+  points$wrong <- verdict$wrong[rows]
+
+  shown <- state$shown
+  centres <- project_points(projection, state$centres)
+  ellipses <- if (!is.null(state$covariances) && level > 0) {
+    outlines <- lapply(shown, function(component) {
+      covariance <- project_covariance(projection, state$covariances, component)
+      ellipse_points(centres[component, ], covariance, level)
+    })
+    stack_frames(outlines, cluster = codes(shown))
+  }
+  list(
+    points = new_frame(points),
+    centres = new_frame(list(
+      x = centres[shown, 1], y = centres[shown, 2], cluster = codes(shown),
+      tag = centre_tags(scene$names)[shown]
+    )),
+    ellipses = ellipses
+  )
+}
+
+# Joins the frames of several panels. `...` has each panel's facet values.
+stack_panels <- function(panels, ...) {
+  lapply(stats::setNames(nm = names(panels[[1]])), function(part) {
+    stack_frames(lapply(panels, `[[`, part), ...)
+  })
+}
+
+# Points get smaller and fainter as they get more crowded.
+point_style <- function(count, panels = 1) {
+  crowding <- log10(max(count * sqrt(panels), 100) / 100)
+  list(
+    size = max(0.45, 1.9 - 0.65 * crowding),
+    alpha = max(0.4, 0.9 - 0.2 * crowding)
+  )
+}
+
+# `labels` names the clusters in the legend. Points with a `blend` take that
+# colour, and those with a `weight` take their area from it.
+draw_scatter <- function(frames, labels, panels = 1, size_name = "Weight") {
+  points <- frames$points
+  k <- length(labels)
+  style <- point_style(nrow(points) / panels, panels)
+  colour <- if (is.null(points$blend)) "cluster" else "blend"
+  ggplot2::ggplot(points, ggplot2::aes(.data$x, .data$y)) +
+    point_layers(points, colour, style, size_name) +
+    ellipse_layer(frames$ellipses, if (panels > 1 || k > 10) 0.45 else 0.65) +
+    ring_layer(points, style$size) +
+    centre_layers(frames$centres, if (panels > 1 || k > 10) 3.8 else 5) +
+    cluster_scale("colour", labels, unique(points$blend)) +
+    cluster_scale("shape", labels) +
+    ggplot2::guides(
+      colour = cluster_legend(labels, list(size = 2.2, alpha = 1)),
+      shape = cluster_legend(labels)
+    ) +
+    theme_mixwell()
+}
+
+point_layers <- function(points, colour, style, size_name) {
+  mapping <- ggplot2::aes(
+    colour = .data[[colour]], shape = .data$cluster, alpha = .data$imputed,
+    group = 1
+  )
+  fading <- ggplot2::scale_alpha_manual(
+    values = c("FALSE" = 1, "TRUE" = 0.35) * style$alpha, guide = "none"
+  )
+  if (is.null(points$weight)) {
+    return(list(ggplot2::geom_point(mapping, size = style$size), fading))
+  }
+  mapping$size <- ggplot2::aes(size = .data$weight)$size
+  list(
+    ggplot2::geom_point(mapping), fading,
+    ggplot2::scale_size(
+      size_name,
+      range = c(0.4, 2.2) * style$size, limits = c(0, NA)
+    )
+  )
+}
+
+ellipse_layer <- function(ellipses, linewidth) {
+  if (!is.null(ellipses)) {
+    ggplot2::geom_path(
+      ggplot2::aes(colour = .data$cluster), ellipses,
+      linewidth = linewidth, show.legend = FALSE
+    )
+  }
+}
+
+ring_layer <- function(points, size) {
+  if (any(points$wrong, na.rm = TRUE)) {
+    ggplot2::geom_point(
+      data = points[which(points$wrong), ],
+      shape = 1, size = 1.9 * size + 0.2, stroke = min(0.55, 0.33 * size)
+    )
+  }
+}
+
+centre_layers <- function(centres, size) {
+  list(
+    ggplot2::geom_point(
+      ggplot2::aes(colour = .data$cluster), centres,
+      shape = 21, fill = "white", size = size, stroke = size / 5,
+      show.legend = FALSE
+    ),
+    ggplot2::geom_text(
+      ggplot2::aes(label = .data$tag), centres,
+      size = size * if (max(nchar(centres$tag)) > 2) 0.45 else 0.6,
+      fontface = "bold"
+    )
+  )
+}
+
+describe_scatter <- function(scene, frames, level) {
+  c(
+    if (!is.null(frames$ellipses)) {
+      sprintf("Ellipses hold %s%% of each component.", format(100 * level))
+    },
+    if (any(frames$points$imputed)) "Faint points have imputed values.",
+    describe_thinning(scene)
+  )
+}
+
+axis_labels <- function(projection, notes) {
+  ggplot2::labs(
+    x = projection$labels[1], y = projection$labels[2],
+    caption = as_caption(notes)
+  )
+}

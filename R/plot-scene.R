@@ -1,0 +1,149 @@
+# What a plot of rows needs to know.
+#
+# A "scene" has the data `x`, its `weights`, `cluster` and `truth`, and:
+# * `present`: the rows that count. `rows`: those that are drawn as points.
+# * `filled(rows)`: those rows of `x` with their gaps filled.
+# * `names`: the clusters' names. `standardize`: TRUE, FALSE or NULL for either.
+#
+# A "state" is one clustering of a scene: `cluster` and `centres`, and for a
+# mixture `covariances` and `proportions`. `shown` lists the components to draw.
+
+new_scene <- function(x, cluster, names, filled, options, call,
+                      weights = NULL) {
+  counts <- !is.na(cluster)
+  if (!is.null(weights)) counts <- counts & weights > 0
+  present <- which(unname(counts))
+  truth <- options$truth
+  if (!is.null(truth)) {
+    truth <- as_labelling(truth, "truth", call)
+    check_one_per_row(truth, nrow(x), "truth", call)
+    if (all(is.na(truth[present]))) {
+      abort("{.arg truth} has no label for any clustered row.", "data", call)
+    }
+  }
+  list(
+    x = x, weights = weights, cluster = cluster, truth = truth, names = names,
+    present = present, rows = thin_rows(present, cluster, options$max_points),
+    filled = filled, standardize = options$standardize, call = call
+  )
+}
+
+fit_scene <- function(fit, options, call) {
+  if (is.null(options$standardize) && inherits(fit, "mixwell_kmeans")) {
+    options$standardize <- !is.null(fit$scale)
+  }
+  filled <- function(rows) {
+    x <- fit$data[rows, , drop = FALSE]
+    if (anyNA(x)) impute(fit, x) else x
+  }
+  new_scene(
+    fit$data, unname(fit$cluster), as.character(seq_len(fit$k)), filled,
+    options, call, fit$weights
+  )
+}
+
+fit_state <- function(fit) {
+  list(
+    cluster = unname(fit$cluster), centres = cluster_centres(fit),
+    covariances = fit$covariances, proportions = fit$proportions,
+    shown = seq_len(fit$k)
+  )
+}
+
+# Spreads positions over (0, 1) by the golden ratio. Unlike a stride it cannot
+# fall in step with the rows' order, and it leaves the random stream alone.
+scramble <- function(positions) {
+  (positions * 0.6180339887498949) %% 1
+}
+
+spread_rows <- function(rows, count) {
+  if (length(rows) <= count) {
+    return(rows)
+  }
+  rows[order(scramble(seq_along(rows)))[seq_len(count)]]
+}
+
+# At most `limit` rows, shared among the clusters by size after each has had a
+# few, so that small ones stay visible. They come in a mixed order, or the last
+# cluster would hide the others.
+thin_rows <- function(rows, cluster, limit) {
+  if (length(rows) > limit) {
+    members <- split(rows, cluster[rows])
+    size <- lengths(members)
+    least <- pmin(size, 25, limit %/% length(size))
+    shares <- cumsum(as.double(size - least)) / sum(size - least)
+    quota <- least + diff(c(0, round(shares * (limit - sum(least)))))
+    rows <- unlist(Map(spread_rows, members, quota), use.names = FALSE)
+  }
+  rows[order(scramble(seq_along(rows)))]
+}
+
+row_weights <- function(scene, rows) {
+  if (is.null(scene$weights)) rep(1, length(rows)) else scene$weights[rows]
+}
+
+# Responsibilities of the drawn rows. A group's depend on all of its rows.
+drawn_probabilities <- function(fit, scene) {
+  data <- training_data(fit)
+  session <- new_session(scene$call)
+  if (!is.null(data$groups)) {
+    prob <- predict_rows(fit, data, "prob", session)
+    return(unname(prob[scene$rows, , drop = FALSE]))
+  }
+  unname(predict_rows(fit, subset_view(data, scene$rows), "prob", session))
+}
+
+# Each cluster's class under the best matching, and whether each row is `wrong`
+# by it (NA without a label).
+judge_state <- function(scene, state) {
+  if (is.null(scene$truth)) {
+    return(NULL)
+  }
+  present <- scene$present
+  cluster <- structure(
+    state$cluster[present],
+    levels = as.character(seq_len(nrow(state$centres))), class = "factor"
+  )
+  table <- cross_tabulate(cluster, scene$truth[present], scene$call)
+  matching <- match_clusters(table, scene$call)
+  # A class that shares no row with its cluster is no name for it.
+  matching[which(table[cbind(seq_along(matching), matching)] == 0)] <- NA
+  expected <- replace(matching, is.na(matching), 0L)
+  wrong <- expected[state$cluster] != as.integer(scene$truth)
+  list(
+    classes = levels(scene$truth)[matching], wrong = wrong,
+    errors = sum(wrong[present], na.rm = TRUE), judged = sum(table)
+  )
+}
+
+describe_errors <- function(verdict, marked) {
+  if (!is.null(verdict)) {
+    sprintf(
+      "%s: %s of %s at odds with the true class.", marked,
+      format_count(verdict$errors), counted(verdict$judged, "row")
+    )
+  }
+}
+
+describe_thinning <- function(scene, what = "Thinned") {
+  if (length(scene$rows) < length(scene$present)) {
+    sprintf(
+      "%s to %s of %s.", what, format_count(length(scene$rows)),
+      counted(length(scene$present), "row")
+    )
+  }
+}
+
+# What is written on each centre: its name if all are short, or else its number.
+centre_tags <- function(names) {
+  short <- all(nchar(names, "bytes") <= 3)
+  if (short) names else as.character(seq_along(names))
+}
+
+legend_labels <- function(names, classes = NULL) {
+  tags <- centre_tags(names)
+  labels <- ifelse(tags == names, tags, paste0(tags, ": ", short_text(names)))
+  named <- which(!is.na(classes))
+  labels[named] <- paste0(labels[named], " (", short_text(classes[named]), ")")
+  labels
+}

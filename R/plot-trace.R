@@ -1,0 +1,83 @@
+# The objective at each iteration.
+
+plot_trace <- function(fit, options, call) {
+  method <- fit_method(fit)
+  objective <- objective_names[[method]]
+  divisor <- if (method == "kmeans") fit$n else 1
+  title <- switch(method,
+    kmeans = "Sum of squares / n",
+    gmm = "Log-likelihood",
+    vb = "Variational lower bound"
+  )
+  line <- function(trace, column, start) {
+    new_frame(list(
+      iteration = trace$iteration, value = trace[[column]] / divisor,
+      start = rep_len(start, nrow(trace))
+    ))
+  }
+  best <- which(fit$starts$best)
+  # A run on a sample has its objective on another scale.
+  comparable <- which(fit$starts$rows == fit$starts$rows[best])
+  others <- fit$traces[fit$traces$start %in% setdiff(comparable, best), ]
+  lines <- list(
+    if (options$all_starts) line(others, objective, others$start),
+    if (method == "gmm") line(fit$trace, "lower_bound", best),
+    line(fit$trace, objective, best)
+  )
+  series <- c(
+    "Other starts", "Lower bound", if (method == "gmm") title else "Best start"
+  )
+  lines <- stack_frames(lines, series = factor(series, rev(series)))
+  sampled <- nrow(fit$starts) - length(comparable)
+  notes <- c(
+    if (options$all_starts && sampled > 0) {
+      paste("Left out:", counted(sampled, "run"), "on a sample of the rows.")
+    },
+    if (!fit$converged) "The run stopped before it converged."
+  )
+  draw_trace(lines[is.finite(lines$value), ], rev(series)) +
+    ggplot2::labs(x = "Iteration", y = title, caption = as_caption(notes))
+}
+
+# `series` names the winning run, its bound and the other runs.
+draw_trace <- function(lines, series) {
+  style <- function(aesthetic, values) {
+    ggplot2::scale_discrete_manual(
+      aesthetic,
+      name = NULL, values = stats::setNames(values, series),
+      breaks = intersect(series, lines$series)
+    )
+  }
+  # Groups are drawn in order, so the winner comes out on top.
+  key <- paste(lines$series, lines$start)
+  lines$run <- match(key, unique(key))
+  steps <- tabulate(lines$run)[lines$run]
+  marked <- steps == 1 | (steps <= 40 & lines$series == series[1])
+  several <- length(unique(lines$series)) > 1
+  ggplot2::ggplot(
+    lines,
+    ggplot2::aes(
+      .data$iteration, .data$value,
+      colour = .data$series, group = .data$run
+    )
+  ) +
+    ggplot2::geom_line(
+      ggplot2::aes(linetype = .data$series, linewidth = .data$series),
+      lines[steps > 1, ]
+    ) +
+    ggplot2::geom_point(
+      data = lines[marked, ], size = 1.4, show.legend = !any(steps > 1)
+    ) +
+    style("colour", c(safe_colours[c(1, 6)], "grey70")) +
+    if_joined(steps, list(
+      style("linetype", c("solid", "22", "solid")),
+      style("linewidth", c(0.7, 0.6, 0.35))
+    )) +
+    ggplot2::scale_x_continuous(breaks = whole_breaks) +
+    theme_mixwell(legend.position = if (several) "bottom" else "none")
+}
+
+# A scale with nothing to show draws a warning.
+if_joined <- function(steps, scales) {
+  if (any(steps > 1)) scales
+}

@@ -1,0 +1,108 @@
+#' Plot a fit
+#'
+#' `plot()` and [ggplot2::autoplot()] both return a ggplot object, which is
+#' drawn when it is printed. Add to it with `+`, and save it with
+#' [ggplot2::ggsave()]. Inside a loop or a function, `print()` it.
+#'
+#' | `type` | Shows | Options |
+#' |---|---|---|
+#' | `"clusters"` | The rows, numbered centres and each component's ellipse. One column gives a histogram under the components' densities. | `dims`, `truth`, `soft`, `level` |
+#' | `"trace"` | The objective at each iteration: the sum of squares over n, the log-likelihood with its lower bound, or the variational bound. | `all_starts` |
+#'
+#' A cluster's colour depends only on its number. The first ten colours are from
+#' palettes for colour-blind readers, and up to eight clusters also differ by
+#' symbol. A row with gaps is drawn faintly at its [impute()]d values. Weights
+#' set the points' sizes, and rows of weight 0 are left out. The caption says
+#' what was thinned, imputed or left out.
+#'
+#' @param x,object A [fit][mixwell_fit].
+#' @param type A string from the table below.
+#' @param ... For `plot()`, must be empty: the options must be named in full,
+#'   and one that `type` does not use is an error. For `autoplot()`, the
+#'   options.
+#' @param dims One or two columns, by name or number. `NULL` draws all of up to
+#'   two columns, and otherwise the first two principal components.
+#' @param truth Vector of n known classes, or `NULL`. Rows that disagree with it
+#'   under the best matching of clusters to classes are marked.
+#' @param soft `TRUE` or `FALSE`: whether to mix each row's colour by its
+#'   probabilities.
+#' @param level Number from 0 to below 1: the share of each component, as
+#'   projected, that its ellipse holds. `0` draws none.
+#' @param standardize `TRUE` or `FALSE`: whether principal components and
+#'   profiles are those of z-scores. `NULL` follows a K-means fit, and for a
+#'   mixture means only if one column has over 90% of the variance.
+#' @param max_points The most rows to draw as points, or `Inf`. More are thinned
+#'   without using random numbers, keeping some of every cluster.
+#' @param all_starts `TRUE` or `FALSE`: whether to draw every run, and not just
+#'   the best. A search's winning run can be very short. For the textbook curve,
+#'   fit with a named `init` and `accelerate = FALSE`.
+#' @returns A ggplot object.
+#' @family plots
+#' @export
+#' @examples
+#' set.seed(1)
+#' fit <- fit_gmm(iris[1:4], 3)
+#' plot(fit, truth = iris$Species)
+#' plot(fit, dims = "Petal.Length")
+plot.mixwell_fit <- function(x, type = "clusters", ..., dims = NULL,
+                             truth = NULL, soft = FALSE, level = 0.95,
+                             standardize = NULL, max_points = 20000,
+                             all_starts = FALSE) {
+  call <- environment()
+  check_dots_empty(...)
+  types <- plot_types()
+  check_choice(type, names(types), call)
+  known <- setdiff(names(formals(plot.mixwell_fit)), c("x", "type", "..."))
+  options <- mget(known, call)
+  defaults <- as.list(formals(plot.mixwell_fit))[known]
+  check_options_apply(known[!mapply(identical, options, defaults)], type, call)
+  types[[type]]$draw(x, check_plot_options(options, call), call)
+}
+
+#' @rdname plot.mixwell_fit
+#' @exportS3Method ggplot2::autoplot mixwell_fit
+autoplot.mixwell_fit <- function(object, type = "clusters", ...) { # nolint
+  plot.mixwell_fit(object, type, ...)
+}
+
+# Each type's function, and the options that it uses.
+plot_types <- function() {
+  type <- function(draw, ...) list(draw = draw, options = c(...))
+  view <- c("dims", "standardize", "max_points")
+  list(
+    clusters = type(plot_fit_clusters, view, "truth", "soft", "level"),
+    trace = type(plot_trace, "all_starts")
+  )
+}
+
+check_options_apply <- function(given, type, call) {
+  uses <- lapply(plot_types(), `[[`, "options")
+  idle <- setdiff(given, uses[[type]])[1]
+  if (!is.na(idle)) {
+    abort(
+      c(
+        "{.arg {idle}} has no meaning for the {.val {type}} plot.",
+        i = "It is for {.val {names(Filter(function(x) idle %in% x, uses))}}."
+      ),
+      "argument", call
+    )
+  }
+}
+
+# `dims`, `truth` and the like are checked later, against the data.
+check_plot_options <- function(options, call) {
+  for (flag in intersect(c("soft", "all_starts"), names(options))) {
+    check_flag(options[[flag]], call, flag)
+  }
+  if (!is.null(options$standardize)) {
+    check_flag(options$standardize, call, "standardize")
+  }
+  if (!identical(options$max_points, Inf)) {
+    check_count(options$max_points, call, arg = "max_points")
+  }
+  level <- options$level
+  if (!is_number(level) || level < 0 || level >= 1) {
+    abort_argument(level, "level", "a number from 0 to below 1", call)
+  }
+  options
+}
