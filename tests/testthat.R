@@ -1,0 +1,4 @@
+library(testthat)
+library(mixwell)
+
+test_check("mixwell")

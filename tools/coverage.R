@@ -1,0 +1,28 @@
+# Measures which lines of R and C++ the tests run. Lists the others in the given
+# file, and fails if either language is below the target.
+
+target <- 95
+file <- commandArgs(trailingOnly = TRUE)[1]
+
+# covr compiles in place, so it gets a copy.
+copy <- file.path(tempfile(), "mixwell")
+dir.create(copy, recursive = TRUE)
+invisible(file.copy(setdiff(dir(), "build"), copy, recursive = TRUE))
+unlink(dir(copy, "[.](o|so)$", recursive = TRUE, full.names = TRUE))
+
+Sys.setenv(NOT_CRAN = "true", MAKEFLAGS = paste0("-j", Sys.getenv("JOBS", "2")))
+coverage <- covr::package_coverage(
+  copy,
+  line_exclusions = list("R/RcppExports.R", "src/RcppExports.cpp")
+)
+
+lines <- covr::tally_coverage(coverage, by = "line")
+lines <- stats::aggregate(value ~ line + filename, lines, max)
+missed <- lines[lines$value == 0, c("filename", "line")]
+utils::write.csv(missed, file, row.names = FALSE)
+
+language <- ifelse(startsWith(lines$filename, "src"), "C++", "R")
+percent <- 100 * tapply(lines$value > 0, language, mean)
+cat(sprintf("%s: %.1f%% of lines\n", names(percent), percent), sep = "")
+cat("The lines that no test ran are in ", file, "\n", sep = "")
+quit(status = as.integer(any(percent < target)))

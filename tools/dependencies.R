@@ -1,0 +1,77 @@
+# Installs the packages that are missing or too old, without root.
+#
+#   Rscript tools/dependencies.R [--imports] [--tests] [--vignettes] [name ...]
+#
+# The options stand for groups of the packages in DESCRIPTION. Packages go to
+# MIXWELL_LIBRARY, which the Makefile sets, or else to R's first library.
+
+# These take long to build, so `make test` leaves them out and their tests skip.
+for_vignettes_only <- c("knitr", "rmarkdown")
+heavy <- c(
+  "broom", "factoextra", "modelenv", "parsnip", "rsample", "tidyclust", "tune",
+  "workflows"
+)
+
+# The lowest version of each package in some fields of DESCRIPTION.
+declared <- function(fields) {
+  entries <- read.dcf("DESCRIPTION", fields)
+  entries <- trimws(unlist(strsplit(entries[!is.na(entries)], ",")))
+  versions <- ifelse(
+    grepl(">=", entries), sub(".*>=\\s*([0-9.-]+).*", "\\1", entries), "0.0"
+  )
+  stats::setNames(versions, sub("[ (].*", "", entries))
+}
+
+requirements <- function(request) {
+  suggested <- declared("Suggests")
+  without <- function(names) suggested[!names(suggested) %in% names]
+  switch(request,
+    "--imports" = declared(c("Imports", "LinkingTo")),
+    "--tests" = without(c(heavy, for_vignettes_only)),
+    "--vignettes" = without(c(heavy, "testthat")),
+    stats::setNames(c(suggested[names(suggested) == request], "0.0")[1], request)
+  )
+}
+
+# Reads versions from disk, as a loaded package could not be replaced.
+unmet <- function(versions) {
+  is_met <- function(package, version) {
+    nzchar(system.file(package = package)) &&
+      utils::packageVersion(package) >= version
+  }
+  unique(names(versions)[!mapply(is_met, names(versions), versions)])
+}
+
+choose_repository <- function() {
+  repositories <- getOption("repos")
+  if (length(repositories) == 0 || "@CRAN@" %in% repositories) {
+    utils::chooseCRANmirror(ind = 1)
+  }
+}
+
+install_missing <- function(requests) {
+  target <- Sys.getenv("MIXWELL_LIBRARY", .libPaths()[1])
+  dir.create(target, showWarnings = FALSE, recursive = TRUE)
+  .libPaths(c(target, .libPaths()))
+  versions <- unlist(lapply(requests, requirements))
+  wanted <- unmet(versions)
+  if (length(wanted) == 0) {
+    return(invisible())
+  }
+  message("Installing ", toString(wanted), " into ", target)
+  choose_repository()
+  options(timeout = max(600, getOption("timeout")))
+  utils::install.packages(
+    wanted,
+    lib = target, Ncpus = as.integer(Sys.getenv("JOBS", "2"))
+  )
+  # install.packages() only warns when it fails.
+  failed <- unmet(versions)
+  if (length(failed) > 0) {
+    stop("Could not install ", toString(failed), ". See above.", call. = FALSE)
+  }
+}
+
+if (sys.nframe() == 0 && length(commandArgs(trailingOnly = TRUE)) > 0) {
+  install_missing(commandArgs(trailingOnly = TRUE))
+}
