@@ -120,8 +120,8 @@ draw_state <- function(scene, state, options, blend = NULL) {
     frames <- histogram_frames(scene, state, bins, verdict)
     notes <- c(
       describe_errors(verdict, "Ticks"),
-      if (!is.null(verdict)) describe_thinning(scene, "Ticks are thinned"),
-      describe_unbinned(scene, bins)
+      if (!is.null(blend)) "Top: each row's colour, mixed by its probabilities.",
+      describe_binning(scene, bins, !is.null(verdict) || !is.null(blend))
     )
     return(
       draw_histogram(frames, labels, projection$labels, notes) +
@@ -131,8 +131,7 @@ draw_state <- function(scene, state, options, blend = NULL) {
   frames <- scatter_frames(scene, state, projection, options$level, verdict)
   frames$points$blend <- blend
   notes <- c(
-    describe_errors(verdict, "Ringed"),
-    if (!is.null(blend)) "Colours are mixed by each row's probabilities.",
+    describe_marks(verdict, blend),
     describe_scatter(scene, frames, options$level)
   )
   draw_scatter(frames, labels) + axis_labels(projection, notes)

@@ -14,7 +14,7 @@ bin_column <- function(scene, column) {
   if (length(distinct) > 5 || span == 0) {
     width <- step * max(1, round(width / step))
   }
-  low <- low - min(step, width) / 2
+  low <- low - min(step, width) * (0.5 + (round(width / step) %/% 2))
   bin <- as.integer((values - low) %/% width) + 1L
   list(
     rows = rows, bin = bin, breaks = low + width * 0:max(bin), column = column
@@ -64,17 +64,19 @@ density_curves <- function(state, bins, k) {
     seq(ends[1], ends[2], length.out = 300),
     outer(sds, seq(-4, 4, by = 0.25)) + means
   )
-  margin <- 0.04 * diff(ends)
+  margin <- 0.1 * diff(ends)
   x <- sort(x[x >= ends[1] - margin & x <= ends[2] + margin])
   curves <- lapply(seq_along(shown), function(i) {
     y <- state$proportions[shown[i]] * stats::dnorm(x, means[i], sds[i])
     new_frame(list(x = x, y = y))
   })
   total <- Reduce(`+`, lapply(curves, `[[`, "y"))
+  # Tails would pile up along the axis.
+  curves <- lapply(curves, function(curve) {
+    curve[curve$y >= 1e-3 * max(curve$y), ]
+  })
   curves <- stack_frames(curves, cluster = factor(shown, 1:k))
-  list(
-    curves = curves[curves$y > 0, ], total = new_frame(list(x = x, y = total))
-  )
+  list(curves = curves, total = new_frame(list(x = x, y = total)))
 }
 
 draw_histogram <- function(frames, labels, label, notes, panels = 1) {
@@ -95,10 +97,11 @@ draw_histogram <- function(frames, labels, label, notes, panels = 1) {
       alpha = 0.45, colour = "white", linewidth = 0.15, inherit.aes = FALSE
     ) +
     curve_layers(frames) +
-    centre_layers(frames$centres, if (panels > 1 || k > 10) 3.8 else 5) +
+    centre_layers(frames$centres, centre_size(k, panels)) +
     cluster_scale("colour", labels) +
     cluster_scale("fill", labels) +
     ggplot2::guides(colour = "none", fill = cluster_legend(labels)) +
+    ggplot2::scale_x_continuous(guide = sparse_axis()) +
     ggplot2::coord_cartesian(ylim = if (is_cut) c(0, limit)) +
     ggplot2::labs(x = label, y = "Density", caption = as_caption(notes)) +
     theme_mixwell()
@@ -126,9 +129,13 @@ curve_layers <- function(frames) {
   )
 }
 
-describe_unbinned <- function(scene, bins) {
+# `has_ticks` says whether single rows are marked too.
+describe_binning <- function(scene, bins, has_ticks = !is.null(scene$truth)) {
   lacking <- length(scene$present) - length(bins$rows)
-  if (lacking > 0) {
-    paste("Left out:", counted(lacking, "row"), "with no value here.")
-  }
+  c(
+    if (has_ticks) describe_thinning(scene, "For the ticks, thinned"),
+    if (lacking > 0) {
+      paste("Left out:", counted(lacking, "row"), "with no value here.")
+    }
+  )
 }

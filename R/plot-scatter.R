@@ -36,60 +36,69 @@ scatter_frames <- function(scene, state, projection, level,
 }
 
 # Joins the frames of several panels. `...` has each panel's facet values.
-stack_panels <- function(panels, ...) {
-  lapply(stats::setNames(nm = names(panels[[1]])), function(part) {
-    stack_frames(lapply(panels, `[[`, part), ...)
+stack_panels <- function(views, ...) {
+  lapply(stats::setNames(nm = names(views[[1]])), function(part) {
+    stack_frames(lapply(views, `[[`, part), ...)
   })
 }
 
 # Points get smaller and fainter as they get more crowded.
 point_style <- function(count, panels = 1) {
-  crowding <- log10(max(count * sqrt(panels), 100) / 100)
+  crowding <- log10(max(count, 100) / 100)
   list(
-    size = max(0.45, 1.9 - 0.65 * crowding),
+    size = max(0.45, 1.9 - 0.65 * crowding - 0.3 * (panels > 2)),
     alpha = max(0.4, 0.9 - 0.2 * crowding)
   )
 }
 
 # `labels` names the clusters in the legend. Points with a `blend` take that
-# colour, and those with a `weight` take their area from it.
-draw_scatter <- function(frames, labels, panels = 1, size_name = "Weight") {
+# colour. `size` may give a column to size them `by`, its `name` and `limits`.
+draw_scatter <- function(frames, labels, panels = 1, size = NULL) {
   points <- frames$points
   k <- length(labels)
-  style <- point_style(nrow(points) / panels, panels)
-  colour <- if (is.null(points$blend)) "cluster" else "blend"
+  style <- point_style(nrow(points), panels)
+  if (!is.null(points$weight)) {
+    size <- list(by = "weight", name = "Weight", limits = c(0, NA))
+  }
   ggplot2::ggplot(points, ggplot2::aes(.data$x, .data$y)) +
-    point_layers(points, colour, style, size_name) +
+    point_layers(points, style, size) +
     ellipse_layer(frames$ellipses, if (panels > 1 || k > 10) 0.45 else 0.65) +
     ring_layer(points, style$size) +
-    centre_layers(frames$centres, if (panels > 1 || k > 10) 3.8 else 5) +
+    centre_layers(frames$centres, centre_size(k, panels)) +
     cluster_scale("colour", labels, unique(points$blend)) +
     cluster_scale("shape", labels) +
     ggplot2::guides(
       colour = cluster_legend(labels, list(size = 2.2, alpha = 1)),
       shape = cluster_legend(labels)
     ) +
-    theme_mixwell()
+    theme_mixwell(legend.box = if (k > 6) "horizontal" else "vertical")
 }
 
-point_layers <- function(points, colour, style, size_name) {
+point_layers <- function(points, style, size) {
+  colour <- if (is.null(points$blend)) "cluster" else "blend"
   mapping <- ggplot2::aes(
     colour = .data[[colour]], shape = .data$cluster, alpha = .data$imputed,
     group = 1
   )
-  fading <- ggplot2::scale_alpha_manual(
-    values = c("FALSE" = 1, "TRUE" = 0.35) * style$alpha, guide = "none"
-  )
-  if (is.null(points$weight)) {
+  fading <- fading_scale(style$alpha)
+  if (is.null(size)) {
     return(list(ggplot2::geom_point(mapping, size = style$size), fading))
   }
-  mapping$size <- ggplot2::aes(size = .data$weight)$size
+  mapping$size <- ggplot2::aes(size = .data[[size$by]])$size
   list(
     ggplot2::geom_point(mapping), fading,
     ggplot2::scale_size(
-      size_name,
-      range = c(0.4, 2.2) * style$size, limits = c(0, NA)
+      size$name,
+      range = c(0.35, 1.8) * style$size, limits = size$limits,
+      breaks = function(limits) pretty(limits, 3),
+      guide = ggplot2::guide_legend(order = 2)
     )
+  )
+}
+
+fading_scale <- function(alpha) {
+  ggplot2::scale_alpha_manual(
+    values = c("FALSE" = 1, "TRUE" = 0.35) * alpha, guide = "none"
   )
 }
 
@@ -111,17 +120,23 @@ ring_layer <- function(points, size) {
   }
 }
 
+centre_size <- function(k, panels) {
+  if (panels > 6) 3.2 else if (panels > 2 || k > 10) 3.8 else 5
+}
+
+# Where centres coincide, the first one's disc is on top and keeps its tag.
 centre_layers <- function(centres, size) {
   list(
     ggplot2::geom_point(
-      ggplot2::aes(colour = .data$cluster), centres,
+      ggplot2::aes(colour = .data$cluster),
+      centres[rev(seq_len(nrow(centres))), ],
       shape = 21, fill = "white", size = size, stroke = size / 5,
       show.legend = FALSE
     ),
     ggplot2::geom_text(
       ggplot2::aes(label = .data$tag), centres,
       size = size * if (max(nchar(centres$tag)) > 2) 0.45 else 0.6,
-      fontface = "bold"
+      fontface = "bold", check_overlap = TRUE
     )
   )
 }

@@ -28,7 +28,9 @@ new_scene <- function(x, cluster, names, filled, options, call,
   )
 }
 
-fit_scene <- function(fit, options, call) {
+# The `panels` share the points that may be drawn.
+fit_scene <- function(fit, options, call, panels = 1) {
+  options$max_points <- ceiling(options$max_points / panels)
   if (is.null(options$standardize) && inherits(fit, "mixwell_kmeans")) {
     options$standardize <- !is.null(fit$scale)
   }
@@ -123,6 +125,13 @@ describe_errors <- function(verdict, marked) {
       format_count(verdict$errors), counted(verdict$judged, "row")
     )
   }
+}
+
+describe_marks <- function(verdict, blend = NULL) {
+  c(
+    describe_errors(verdict, "Ringed"),
+    if (!is.null(blend)) "Colours are mixed by each row's probabilities."
+  )
 }
 
 describe_thinning <- function(scene, what = "Thinned") {

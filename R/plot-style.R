@@ -10,7 +10,7 @@ safe_colours <- c(
   "#332288", "#999933", "#882255", "#777777"
 )
 
-symbols <- c(16, 17, 15, 3, 4, 6, 5, 8)
+symbols <- c(16, 17, 15, 3, 4, 6, 5, 8, 0, 2)
 
 # A cluster's colour depends on its number alone, so that plots agree. No
 # palette tells dozens apart, which is why centres are numbered.
@@ -24,6 +24,11 @@ cluster_colours <- function(k) {
 
 cluster_symbols <- function(k) {
   if (k <= length(symbols)) symbols[seq_len(k)] else rep(16, k)
+}
+
+# From white to a blue on which black marks are still clear.
+shades <- function(count) {
+  grDevices::colorRampPalette(c("white", "#9ECAE9", "#3F8FC9"))(count)
 }
 
 # Each row of the n x k `prob` as a mix of the clusters' colours.
@@ -66,6 +71,7 @@ theme_mixwell <- function(...) {
       strip.background = ggplot2::element_blank(),
       strip.text = ggplot2::element_text(size = ggplot2::rel(0.9)),
       legend.key.height = ggplot2::unit(1, "lines"),
+      legend.box.spacing = ggplot2::unit(4, "pt"),
       plot.caption = ggplot2::element_text(hjust = 0, colour = "grey30"),
       plot.caption.position = "plot"
     ) +
@@ -92,9 +98,19 @@ short_text <- function(text, width = 30) {
   text
 }
 
-whole_breaks <- function(limits) {
-  breaks <- pretty(limits, n = if (diff(limits) <= 12) 10 else 5)
+whole_breaks <- function(limits, n = if (diff(limits) <= 12) 10 else 5) {
+  breaks <- pretty(limits, n)
   round(breaks[abs(breaks - round(breaks)) < 1e-8])
+}
+
+sparse_axis <- function() {
+  ggplot2::guide_axis(check.overlap = TRUE)
+}
+
+# Names stand upright once they might not fit side by side.
+name_axis <- function(names) {
+  crowded <- length(names) * (max(nchar(names, "width")) + 1) > 52
+  ggplot2::guide_axis(angle = if (crowded) 90 else 0)
 }
 
 # At most `most` of the positions 1 to n, evenly spaced.

@@ -53,6 +53,7 @@ draw_trace <- function(lines, series) {
   lines$run <- match(key, unique(key))
   steps <- tabulate(lines$run)[lines$run]
   marked <- steps == 1 | (steps <= 40 & lines$series == series[1])
+  top <- max(lines$value)
   several <- length(unique(lines$series)) > 1
   ggplot2::ggplot(
     lines,
@@ -74,6 +75,8 @@ draw_trace <- function(lines, series) {
       style("linewidth", c(0.7, 0.6, 0.35))
     )) +
     ggplot2::scale_x_continuous(breaks = whole_breaks) +
+    # A run that began at its optimum must not magnify rounding errors.
+    ggplot2::expand_limits(y = top - 1e-4 * abs(top)) +
     theme_mixwell(legend.position = if (several) "bottom" else "none")
 }
 

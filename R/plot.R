@@ -4,19 +4,40 @@
 #' drawn when it is printed. Add to it with `+`, and save it with
 #' [ggplot2::ggsave()]. Inside a loop or a function, `print()` it.
 #'
-#' | `type` | Shows | Options |
-#' |---|---|---|
-#' | `"clusters"` | The rows, numbered centres and each component's ellipse. One column gives a histogram under the components' densities. | `dims`, `truth`, `soft`, `level` |
-#' | `"trace"` | The objective at each iteration: the sum of squares over n, the log-likelihood with its lower bound, or the variational bound. | `all_starts` |
+#' The types, with the options that each takes:
+#'
+#' * `"clusters"` (`dims`, `truth`, `soft`, `level`): the rows, the numbered
+#'   centres and, for a mixture, each component's ellipse. One column gives a
+#'   histogram under the components' densities.
+#' * `"trace"` (`all_starts`): the objective at each iteration. It is the sum of
+#'   squares over n, the log-likelihood with its lower bound, or the variational
+#'   bound.
+#' * `"start"` (`dims`, `truth`, `level`): the winning run's first parameters
+#'   beside its last, each with the clusters that they give.
+#' * `"path"` (the same, and `iterations`): a panel for each iteration. It needs
+#'   `keep_path` in [fit_control()].
+#' * `"pairs"` (`dims`, `truth`, `soft`, `level`): every pair of 2 to 12
+#'   columns. The default is the five in which the clusters differ most.
+#' * `"uncertainty"` (`dims`, `truth`): rows sized by 1 minus their largest
+#'   probability.
+#' * `"density"` (`dims`): the smallest regions that hold 25% to 99% of the
+#'   projected mixture. A variational fit is drawn at its point estimates.
+#' * `"means"` (`image`): each cluster's mean as an image, or as a profile.
+#' * `"components"` (`nsim`), for a variational fit: the expected proportions of
+#'   all allowed components, and the distribution of the number occupied. Only
+#'   this type uses random numbers.
+#'
+#' Where probabilities or densities are needed, K-means is read as the mixture
+#' that [logLik()][logLik.mixwell_fit()] describes.
 #'
 #' A cluster's colour depends only on its number. The first ten colours are from
-#' palettes for colour-blind readers, and up to eight clusters also differ by
+#' palettes for colour-blind readers, and up to ten clusters also differ by
 #' symbol. A row with gaps is drawn faintly at its [impute()]d values. Weights
 #' set the points' sizes, and rows of weight 0 are left out. The caption says
 #' what was thinned, imputed or left out.
 #'
 #' @param x,object A [fit][mixwell_fit].
-#' @param type A string from the table below.
+#' @param type A string from the list below.
 #' @param ... For `plot()`, must be empty: the options must be named in full,
 #'   and one that `type` does not use is an error. For `autoplot()`, the
 #'   options.
@@ -31,11 +52,18 @@
 #' @param standardize `TRUE` or `FALSE`: whether principal components and
 #'   profiles are those of z-scores. `NULL` follows a K-means fit, and for a
 #'   mixture means only if one column has over 90% of the variance.
-#' @param max_points The most rows to draw as points, or `Inf`. More are thinned
-#'   without using random numbers, keeping some of every cluster.
+#' @param max_points The most points to draw, over all panels, or `Inf`. More
+#'   rows are thinned evenly, keeping some of every cluster.
 #' @param all_starts `TRUE` or `FALSE`: whether to draw every run, and not just
 #'   the best. A search's winning run can be very short. For the textbook curve,
 #'   fit with a named `init` and `accelerate = FALSE`.
+#' @param iterations Vector of iterations to draw, where 0 is the start. `NULL`
+#'   draws up to 12 (6 for over ten clusters), from the first few to the last.
+#' @param image The height and width of an image whose pixels are the columns,
+#'   row by row from the top left; `TRUE` for a square; or `FALSE` for profiles.
+#'   `NULL` draws a square number of columns from 64 up as an image.
+#' @param nsim Whole number of draws for [count_clusters()]. `NULL` means 1,000,
+#'   or fewer for over 20,000 rows.
 #' @returns A ggplot object.
 #' @family plots
 #' @export
@@ -44,10 +72,12 @@
 #' fit <- fit_gmm(iris[1:4], 3)
 #' plot(fit, truth = iris$Species)
 #' plot(fit, dims = "Petal.Length")
+#' plot(fit, "means") + ggplot2::labs(y = "Mean (cm)")
 plot.mixwell_fit <- function(x, type = "clusters", ..., dims = NULL,
                              truth = NULL, soft = FALSE, level = 0.95,
                              standardize = NULL, max_points = 20000,
-                             all_starts = FALSE) {
+                             all_starts = FALSE, iterations = NULL,
+                             image = NULL, nsim = NULL) {
   call <- environment()
   check_dots_empty(...)
   types <- plot_types()
@@ -71,7 +101,14 @@ plot_types <- function() {
   view <- c("dims", "standardize", "max_points")
   list(
     clusters = type(plot_fit_clusters, view, "truth", "soft", "level"),
-    trace = type(plot_trace, "all_starts")
+    trace = type(plot_trace, "all_starts"),
+    start = type(plot_start, view, "truth", "level"),
+    path = type(plot_path, view, "truth", "level", "iterations"),
+    pairs = type(plot_pairs, "dims", "max_points", "truth", "soft", "level"),
+    uncertainty = type(plot_uncertainty, view, "truth"),
+    density = type(plot_density, view),
+    means = type(plot_means, "image", "standardize"),
+    components = type(plot_components, "nsim")
   )
 }
 

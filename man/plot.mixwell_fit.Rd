@@ -15,7 +15,10 @@
   level = 0.95,
   standardize = NULL,
   max_points = 20000,
-  all_starts = FALSE
+  all_starts = FALSE,
+  iterations = NULL,
+  image = NULL,
+  nsim = NULL
 )
 
 \method{autoplot}{mixwell_fit}(object, type = "clusters", ...)
@@ -23,7 +26,7 @@
 \arguments{
 \item{x, object}{A \link[=mixwell_fit]{fit}.}
 
-\item{type}{A string from the table below.}
+\item{type}{A string from the list below.}
 
 \item{...}{For \code{plot()}, must be empty: the options must be named in full,
 and one that \code{type} does not use is an error. For \code{autoplot()}, the
@@ -45,12 +48,22 @@ projected, that its ellipse holds. \code{0} draws none.}
 profiles are those of z-scores. \code{NULL} follows a K-means fit, and for a
 mixture means only if one column has over 90\% of the variance.}
 
-\item{max_points}{The most rows to draw as points, or \code{Inf}. More are thinned
-without using random numbers, keeping some of every cluster.}
+\item{max_points}{The most points to draw, over all panels, or \code{Inf}. More
+rows are thinned evenly, keeping some of every cluster.}
 
 \item{all_starts}{\code{TRUE} or \code{FALSE}: whether to draw every run, and not just
 the best. A search's winning run can be very short. For the textbook curve,
 fit with a named \code{init} and \code{accelerate = FALSE}.}
+
+\item{iterations}{Vector of iterations to draw, where 0 is the start. \code{NULL}
+draws up to 12 (6 for over ten clusters), from the first few to the last.}
+
+\item{image}{The height and width of an image whose pixels are the columns,
+row by row from the top left; \code{TRUE} for a square; or \code{FALSE} for profiles.
+\code{NULL} draws a square number of columns from 64 up as an image.}
+
+\item{nsim}{Whole number of draws for \code{\link[=count_clusters]{count_clusters()}}. \code{NULL} means 1,000,
+or fewer for over 20,000 rows.}
 }
 \value{
 A ggplot object.
@@ -61,15 +74,35 @@ drawn when it is printed. Add to it with \code{+}, and save it with
 \code{\link[ggplot2:ggsave]{ggplot2::ggsave()}}. Inside a loop or a function, \code{print()} it.
 }
 \details{
-\tabular{lll}{
-   \code{type} \tab Shows \tab Options \cr
-   \code{"clusters"} \tab The rows, numbered centres and each component's ellipse. One column gives a histogram under the components' densities. \tab \code{dims}, \code{truth}, \code{soft}, \code{level} \cr
-   \code{"trace"} \tab The objective at each iteration: the sum of squares over n, the log-likelihood with its lower bound, or the variational bound. \tab \code{all_starts} \cr
+The types, with the options that each takes:
+\itemize{
+\item \code{"clusters"} (\code{dims}, \code{truth}, \code{soft}, \code{level}): the rows, the numbered
+centres and, for a mixture, each component's ellipse. One column gives a
+histogram under the components' densities.
+\item \code{"trace"} (\code{all_starts}): the objective at each iteration. It is the sum of
+squares over n, the log-likelihood with its lower bound, or the variational
+bound.
+\item \code{"start"} (\code{dims}, \code{truth}, \code{level}): the winning run's first parameters
+beside its last, each with the clusters that they give.
+\item \code{"path"} (the same, and \code{iterations}): a panel for each iteration. It needs
+\code{keep_path} in \code{\link[=fit_control]{fit_control()}}.
+\item \code{"pairs"} (\code{dims}, \code{truth}, \code{soft}, \code{level}): every pair of 2 to 12
+columns. The default is the five in which the clusters differ most.
+\item \code{"uncertainty"} (\code{dims}, \code{truth}): rows sized by 1 minus their largest
+probability.
+\item \code{"density"} (\code{dims}): the smallest regions that hold 25\% to 99\% of the
+projected mixture. A variational fit is drawn at its point estimates.
+\item \code{"means"} (\code{image}): each cluster's mean as an image, or as a profile.
+\item \code{"components"} (\code{nsim}), for a variational fit: the expected proportions of
+all allowed components, and the distribution of the number occupied. Only
+this type uses random numbers.
 }
 
+Where probabilities or densities are needed, K-means is read as the mixture
+that \link[=logLik.mixwell_fit]{logLik()} describes.
 
 A cluster's colour depends only on its number. The first ten colours are from
-palettes for colour-blind readers, and up to eight clusters also differ by
+palettes for colour-blind readers, and up to ten clusters also differ by
 symbol. A row with gaps is drawn faintly at its \code{\link[=impute]{impute()}}d values. Weights
 set the points' sizes, and rows of weight 0 are left out. The caption says
 what was thinned, imputed or left out.
@@ -79,9 +112,12 @@ set.seed(1)
 fit <- fit_gmm(iris[1:4], 3)
 plot(fit, truth = iris$Species)
 plot(fit, dims = "Petal.Length")
+plot(fit, "means") + ggplot2::labs(y = "Mean (cm)")
 }
 \seealso{
 Other plots: 
+\code{\link{plot.mixwell_comparison}()},
+\code{\link{plot.mixwell_selection}()},
 \code{\link{plot_clusters}()}
 }
 \concept{plots}

@@ -34,8 +34,8 @@ under the best matching of clusters to classes are marked.}
 \item{standardize}{\code{TRUE} or \code{FALSE}: whether principal components are those
 of z-scores. \code{NULL} means only if one column has over 90\% of the variance.}
 
-\item{max_points}{The most rows to draw as points, or \code{Inf}. More are thinned
-without using random numbers, keeping some of every cluster.}
+\item{max_points}{The most points to draw, over all panels, or \code{Inf}. More
+rows are thinned evenly, keeping some of every cluster.}
 }
 \value{
 A ggplot object.
@@ -51,6 +51,8 @@ plot_clusters(iris[1:4], cutree(tree, 3), truth = iris$Species)
 }
 \seealso{
 Other plots: 
-\code{\link{plot.mixwell_fit}()}
+\code{\link{plot.mixwell_comparison}()},
+\code{\link{plot.mixwell_fit}()},
+\code{\link{plot.mixwell_selection}()}
 }
 \concept{plots}

@@ -1,0 +1,90 @@
+# How many components a posterior occupies.
+
+plot_components <- function(fit, options, call) {
+  if (!inherits(fit, "mixwell_vb")) {
+    abort(
+      c(
+        "The {.val components} plot is for the result of {.fn fit_vb}.",
+        i = "To choose k for other fits, plot the result of {.fn select_k}."
+      ),
+      "argument", call
+    )
+  }
+  # Each draw visits every row, and on many rows the draws hardly differ.
+  nsim <- options$nsim
+  if (is.null(nsim)) nsim <- max(20, min(1000, 2e7 %/% nrow(fit$data)))
+  count <- count_clusters(fit, check_count(nsim, call))
+  shares <- proportions(fit$posterior$alpha)
+  number <- seq_along(shares)
+  titles <- c("Component, by expected proportion", "Occupied components")
+  bars <- stack_frames(
+    list(
+      new_frame(list(
+        number = number, share = shares,
+        fill = c(cluster_colours(fit$k), rep("grey70", length(shares) - fit$k))
+      )),
+      count_bars(count, number)
+    ),
+    panel = factor(titles, titles)
+  )
+  draw_bars(bars) +
+    ggplot2::facet_wrap(
+      "panel",
+      ncol = 1, scales = "free", strip.position = "bottom"
+    ) +
+    ggplot2::labs(x = NULL, y = "Probability", caption = describe_count(count)) +
+    ggplot2::theme(strip.placement = "outside")
+}
+
+#' @rdname plot.mixwell_comparison
+#' @export
+plot.mixwell_count <- function(x, ...) {
+  check_dots_empty(...)
+  seen <- range(as.integer(names(x$counts)))
+  draw_bars(count_bars(x, seq(max(1, seen[1] - 1), seen[2] + 1))) +
+    ggplot2::labs(
+      x = "Occupied components", y = "Share of draws",
+      caption = describe_count(x)
+    )
+}
+
+#' @rdname plot.mixwell_comparison
+#' @exportS3Method ggplot2::autoplot mixwell_count
+autoplot.mixwell_count <- function(object, ...) { # nolint: object_name_linter.
+  plot.mixwell_count(object, ...)
+}
+
+count_bars <- function(count, number) {
+  draws <- c(count$counts)[match(number, names(count$counts))]
+  new_frame(list(
+    number = number,
+    share = replace(unname(draws), is.na(draws), 0) / sum(count$counts),
+    fill = rep("grey40", length(number))
+  ))
+}
+
+describe_count <- function(count) {
+  sprintf(
+    "Mean of %s: %.2f occupied.", counted(sum(count$counts), "draw"), count$mean
+  )
+}
+
+# A rare outcome's bar is too low to see, so bars carry their values.
+draw_bars <- function(bars) {
+  labelled <- bars[bars$share >= 5e-4 & diff(range(bars$number)) < 12, ]
+  ggplot2::ggplot(bars, ggplot2::aes(.data$number, .data$share)) +
+    ggplot2::geom_col(ggplot2::aes(fill = .data$fill), width = 0.8) +
+    ggplot2::geom_text(
+      ggplot2::aes(label = sprintf("%.3f", .data$share)), labelled,
+      vjust = -0.4, size = 2.8
+    ) +
+    ggplot2::scale_fill_identity() +
+    ggplot2::scale_x_continuous(
+      breaks = whole_breaks, expand = ggplot2::expansion(add = 0.2)
+    ) +
+    ggplot2::scale_y_continuous(
+      breaks = function(limits) pretty(limits / 1.18, n = 3),
+      expand = ggplot2::expansion(c(0, 0.18))
+    ) +
+    theme_mixwell(panel.grid.major.x = ggplot2::element_blank())
+}
