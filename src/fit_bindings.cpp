@@ -49,7 +49,9 @@ Rcpp::List cpp_fit_kmeans(const Rcpp::List& data, const Rcpp::List& request,
   Session workers(session);
   const Rows rows = read_rows(data);
   const kmeans::Request asked = read_kmeans_request(request);
-  kmeans::Fit fit = kmeans::fit(rows, asked, read_seed(request), workers);
+  const Random random = read_seed(request);
+  kmeans::Fit fit;
+  workers.with_team([&] { fit = kmeans::fit(rows, asked, random, workers); });
   return write_kmeans_fit(rows, fit, asked.init != Init::given, asked.control,
                           workers);
 } catch (const Degenerate& failure) {

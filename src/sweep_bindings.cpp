@@ -141,8 +141,10 @@ Rcpp::List cpp_sweep_kmeans(const Rcpp::List& data, const Rcpp::List& requests,
   std::vector<kmeans::Request> asked;
   for (const Rcpp::List request : requests)
     asked.push_back(read_kmeans_request(request));
-  std::vector<kmeans::Fit> fits =
-      kmeans::sweep(rows, asked, read_seed(requests[0]), workers);
+  const Random random = read_seed(requests[0]);
+  std::vector<kmeans::Fit> fits;
+  workers.with_team(
+      [&] { fits = kmeans::sweep(rows, asked, random, workers); });
 
   const Rcpp::RObject answer = judge(describe_runs(fits, asked[0].init));
   const arma::vec scores = read_vector(answer);

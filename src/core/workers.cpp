@@ -13,7 +13,7 @@ namespace {
 
 constexpr auto kPollInterval = std::chrono::milliseconds(100);
 
-// Unwinds the other tasks after one has thrown.
+// Unwinds the other threads after the poll has thrown.
 struct Stopped : std::exception {};
 
 // A power of two, which small thread counts divide evenly.
@@ -72,13 +72,19 @@ void Workers::checkpoint() {
   if (stopped_.load(std::memory_order_relaxed)) throw Stopped();
   if (std::this_thread::get_id() != owner_) return;
   if (Clock::now() - last_poll_ < kPollInterval) return;
-  poll_(steps_done_, steps_expected_);
+  try {
+    poll_(steps_done_, steps_expected_);
+  } catch (...) {
+    interruption_ = std::current_exception();
+    stopped_ = true;
+    throw;
+  }
   last_poll_ = Clock::now();
 }
 
 void Workers::for_each(size_t count, bool parallel, const Task& task) {
-  if (parallel && count > 1 && threads_ > 1 && !sharing_) {
-    share(count, task);
+  if (parallel && count > 1 && threads_ > 1) {
+    with_team([&] { share(count, task); });
     return;
   }
   for (size_t i = 0; i < count; ++i) {
@@ -87,32 +93,107 @@ void Workers::for_each(size_t count, bool parallel, const Task& task) {
   }
 }
 
-void Workers::share(size_t count, const Task& task) {
+struct Workers::Job {
+  const Task& task;
+  size_t count;
+  size_t number = 0;
   std::atomic<size_t> next{0};
-  std::atomic<size_t> finished{0};
+  std::atomic<size_t> helpers{0};
+  std::exception_ptr failure = nullptr;
+};
+
+void Workers::with_team(const std::function<void()>& work) {
+  if (has_team_ || threads_ == 1) {
+    work();
+    return;
+  }
+  std::atomic<bool> done{false};
   std::exception_ptr failure;
-  sharing_ = true;
+  has_team_ = true;
 #ifdef _OPENMP
-#pragma omp parallel num_threads(static_cast <int>(threads_))
+#pragma omp parallel num_threads(threads_)
 #endif
-  {
+  if (std::this_thread::get_id() == owner_) {
     try {
-      for (size_t i = next++; i < count; i = next++) {
-        checkpoint();
-        task(i);
-        ++finished;
-      }
-      // Only the owner can poll, so it must not sleep at OpenMP's barrier.
-      while (std::this_thread::get_id() == owner_ && finished < count) {
-        checkpoint();
-        std::this_thread::yield();
-      }
+      work();
     } catch (...) {
-      if (!stopped_.exchange(true)) failure = std::current_exception();
+      failure = std::current_exception();
+    }
+    done = true;
+  } else {
+    help_until(0, [&] { return done.load(); });
+  }
+  has_team_ = false;
+  if (stopped_) std::rethrow_exception(interruption_);
+  if (failure) std::rethrow_exception(failure);
+}
+
+void Workers::share(size_t count, const Task& task) {
+  Job job{task, count};
+  {
+    const std::lock_guard<std::mutex> lock(board_mutex_);
+    board_.push_back(&job);
+    job.number = ++jobs_posted_;
+  }
+  work_on(job);
+  {
+    const std::lock_guard<std::mutex> lock(board_mutex_);
+    board_.erase(std::find(board_.begin(), board_.end(), &job));
+  }
+  if (job.helpers > 0) help_until(job.number, [&] { return job.helpers == 0; });
+  if (stopped_) throw Stopped();
+  if (job.failure) std::rethrow_exception(job.failure);
+}
+
+void Workers::work_on(Job& job) {
+  try {
+    for (size_t i = job.next++; i < job.count; i = job.next++) {
+      checkpoint();
+      job.task(i);
+    }
+  } catch (...) {
+    job.next = job.count;
+    const std::lock_guard<std::mutex> lock(board_mutex_);
+    if (!job.failure) job.failure = std::current_exception();
+  }
+}
+
+// Takes only later jobs, which bounds how deep a thread's stack can get.
+bool Workers::help(size_t after_job) {
+  Job* job = nullptr;
+  {
+    const std::lock_guard<std::mutex> lock(board_mutex_);
+    const auto open = std::find_if(board_.begin(), board_.end(), [&](Job* j) {
+      return j->number > after_job && j->next < j->count;
+    });
+    if (open == board_.end()) return false;
+    job = *open;
+    ++job->helpers;
+  }
+  work_on(*job);
+  --job->helpers;
+  return true;
+}
+
+// Spins while the next pass is likely to come, and then naps.
+void Workers::help_until(size_t after_job, const std::function<bool()>& done) {
+  constexpr auto kSpin = std::chrono::microseconds(500);
+  constexpr auto kNap = std::chrono::microseconds(50);
+  size_t seen = after_job;
+  for (Clock::time_point busy = Clock::now(); !done();) {
+    const size_t posted = jobs_posted_;
+    if (posted != seen) {
+      while (!done() && help(after_job)) busy = Clock::now();
+      seen = posted;
+    } else if (Clock::now() - busy > kSpin) {
+      std::this_thread::sleep_for(kNap);
+      try {
+        if (!stopped_) checkpoint();
+      } catch (...) {
+        continue;  // the helpers must be out before it is thrown again
+      }
     }
   }
-  sharing_ = false;
-  if (failure) std::rethrow_exception(failure);
 }
 
 std::vector<double> sum_blocks(const Rows& rows, PassCost cost,

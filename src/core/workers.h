@@ -4,7 +4,9 @@
 #include <atomic>
 #include <chrono>
 #include <cstddef>
+#include <exception>
 #include <functional>
+#include <mutex>
 #include <thread>
 #include <vector>
 
@@ -25,8 +27,13 @@ class Workers {
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
 
-  // Runs task(0) to task(count - 1), and rethrows the first exception. Tasks
-  // share the threads if `parallel`, unless this is itself inside such a task.
+  // Runs `work` on this thread while the others stand by for its tasks. Whole
+  // fits use this, so that on a busy machine they wait for a thread to be
+  // scheduled once rather than at every pass.
+  void with_team(const std::function<void()>& work);
+
+  // Runs task(0) to task(count - 1), and rethrows the first exception. If
+  // `parallel`, threads that are free join in, also from inside another task.
   void for_each(size_t count, bool parallel, const Task& task);
   // Whole fits to small data run side by side. Those to large data run in turn,
   // so that each pass has the threads and the memory to itself.
@@ -43,13 +50,22 @@ class Workers {
  private:
   using Clock = std::chrono::steady_clock;
 
+  struct Job;
+
   void share(size_t count, const Task& task);
+  void work_on(Job& job);
+  bool help(size_t after_job);
+  void help_until(size_t after_job, const std::function<bool()>& done);
 
   size_t threads_;
   Poll poll_;
   std::thread::id owner_ = std::this_thread::get_id();
   Clock::time_point last_poll_ = Clock::now();
-  bool sharing_ = false;
+  bool has_team_ = false;
+  std::mutex board_mutex_;
+  std::vector<Job*> board_;  // the jobs that are open to help, oldest first
+  std::atomic<size_t> jobs_posted_{0};
+  std::exception_ptr interruption_;
   int blas_threads_ = 1;
   std::atomic<bool> stopped_{false};
   std::atomic<size_t> steps_done_{0};

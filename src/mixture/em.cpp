@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/history.h"
+#include "mixture/spurious.h"
 
 namespace mixwell {
 namespace {
@@ -162,24 +163,12 @@ const arma::vec* MaximumLikelihood::known_mean(size_t c) const {
   return known(c).mean.empty() ? nullptr : &known(c).mean;
 }
 
-// A few rows can always be fitted by a needle of a Gaussian. That is no
-// finding, unless they lie so far out that no other component could have made
-// them.
 bool MaximumLikelihood::is_spurious(const Mixture& mixture,
                                     const Statistics& statistics,
                                     size_t c) const {
-  const size_t d = mixture[c].mean.n_elem;
-  const auto needed = static_cast<double>(structure().rows_needed(d));
-  if (!learns_covariance(c) || statistics[c].count >= needed) return false;
-  const double far = 25 * static_cast<double>(d + 1);
-  for (size_t other = 0; other < mixture.size(); ++other) {
-    const Component& rival = mixture[other];
-    if (other != c &&
-        rival.precision.distance(mixture[c].mean, rival.mean) < far) {
-      return true;
-    }
-  }
-  return statistics[c].count < 0.5;
+  const size_t needed = structure().rows_needed(mixture[c].mean.n_elem);
+  return learns_covariance(c) &&
+         lacks_rows(mixture, statistics, c, static_cast<double>(needed));
 }
 
 std::unique_ptr<Model> MaximumLikelihood::for_part(

@@ -10,6 +10,10 @@ namespace mixwell {
 
 constexpr double kLog2Pi = 1.837877066409345483561;
 
+// Counts of rows: at least half of one, and too little to have any effect.
+constexpr double kOccupied = 0.5;
+constexpr double kNegligible = 1e-3;
+
 // One component's rows, weighted by responsibility (Bishop 10.51 to 10.53).
 struct Moments {
   double count = 0;  // N_k

@@ -55,12 +55,9 @@ class Model {
   // Whether something about component c is known, so that its number matters.
   virtual bool is_constrained(size_t /*c*/) const { return false; }
   virtual const arma::vec* known_mean(size_t /*c*/) const { return nullptr; }
-  // Whether component c owes its fit to having too few rows.
-  virtual bool is_spurious(const Mixture& /*mixture*/,
-                           const Statistics& /*statistics*/,
-                           size_t /*c*/) const {
-    return false;
-  }
+  // Whether component c raises the objective without being a group.
+  virtual bool is_spurious(const Mixture& mixture, const Statistics& statistics,
+                           size_t c) const = 0;
   // The same kind of model without constraints, for part of the rows.
   virtual std::unique_ptr<Model> for_part(const Estimate& whole) const = 0;
 

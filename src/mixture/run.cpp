@@ -172,7 +172,10 @@ void Run::forget_parameters() {
 }
 
 bool Run::beats(const Run& other, double margin) const {
-  if (is_sound() != other.is_sound()) return is_sound();
+  if (!failed() && !other.failed() &&
+      spurious.size() != other.spurious.size()) {
+    return spurious.size() < other.spurious.size();
+  }
   return objective() > other.objective() + margin;
 }
 

@@ -30,7 +30,7 @@ class Run {
     return failed() ? -HUGE_VAL : history.objective.back();
   }
   bool is_sound() const { return !failed() && spurious.empty(); }
-  // A sound run beats any other, and otherwise the objective decides.
+  // Fewer spurious components win, and otherwise the objective decides.
   bool beats(const Run& other, double margin = 0) const;
 
   // Frees all but the history, once the run can no longer win.

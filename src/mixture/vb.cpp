@@ -1,9 +1,11 @@
 #include "mixture/vb.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "mixture/special.h"
+#include "mixture/spurious.h"
 
 namespace mixwell {
 
@@ -37,7 +39,6 @@ double VariationalBayes::posterior_nu(double count, double n) const {
 // follows the prior, so it has no say.
 arma::mat VariationalBayes::prior_scatter(const Estimate* previous) const {
   constexpr double kFirstShare = 0.3;
-  constexpr double kOccupied = 1e-3;
   if (!prior_.scatter.empty()) return prior_.scatter;
   const arma::mat& basis = prior_.basis;
   arma::vec scatter = kFirstShare * columns().variance;
@@ -46,7 +47,7 @@ arma::mat VariationalBayes::prior_scatter(const Estimate* previous) const {
                          arma::fill::zeros);
     double occupied = 0;
     for (size_t c = 0; c < previous->mixture.size(); ++c) {
-      if (previous->counts[c] < kOccupied) continue;
+      if (previous->counts[c] < kNegligible) continue;
       precisions += previous->mixture[c].precision.matrix();
       occupied += 1;
     }
@@ -192,6 +193,25 @@ Estimate VariationalBayes::complete(const Estimate& estimate) const {
   whole.counts.resize(k_);
   weigh_components(whole);
   return whole;
+}
+
+// The prior lends a small component its shape, so few rows count against it
+// only if the others have many more.
+bool VariationalBayes::is_spurious(const Mixture& mixture,
+                                   const Statistics& statistics,
+                                   size_t c) const {
+  if (statistics[c].count < kOccupied) return false;
+  double n = 0;
+  double occupied = 0;
+  for (const Moments& moments : statistics) {
+    n += moments.count;
+    occupied += moments.count >= kOccupied ? 1 : 0;
+  }
+  const auto needed =
+      static_cast<double>(structure().rows_needed(prior_.m.n_elem));
+  return lacks_rows(mixture, statistics, c,
+                    std::min(needed, n / occupied / 3)) ||
+         is_core_of_another(mixture, statistics, c);
 }
 
 std::unique_ptr<Model> VariationalBayes::for_part(const Estimate& whole) const {

@@ -43,6 +43,8 @@ class VariationalBayes : public Model {
   arma::vec floor() const override { return floor_; }
   std::optional<size_t> size_limit() const override { return k_; }
   Estimate complete(const Estimate& estimate) const override;
+  bool is_spurious(const Mixture& mixture, const Statistics& statistics,
+                   size_t c) const override;
   std::unique_ptr<Model> for_part(const Estimate& whole) const override;
 
   const Prior& prior() const { return prior_; }

@@ -50,7 +50,7 @@ Fit fit_from_starts(const Problem& problem, const Request& request,
         fit.runs[s].climb(problem, control);
         workers.finish_step();
       });
-  fit.best = best_of(fit.runs);
+  fit.best = leader_of(problem, fit.runs);
   return fit;
 }
 
@@ -109,7 +109,8 @@ Control search_control(const Control& control) {
 
 Effort usual_effort(const Problem& /*problem*/, const Request& request) {
   const size_t starts = request.restarts > 0 ? request.restarts : 10;
-  return {starts, 3, std::clamp<size_t>(request.k, 4, 8), 2, false};
+  return {starts, 3, std::clamp<size_t>(request.k, 4, 8),
+          std::clamp<size_t>(request.k / 3, 2, 4), false};
 }
 
 Fit explore(const Problem& problem, const Request& request, Effort effort,
@@ -129,7 +130,7 @@ Fit explore(const Problem& problem, const Request& request, Effort effort,
     const size_t k = sizes_vary && s % 2 == 1 ? 1 + stream.below(most) : most;
     return start_search(problem, k, s, !sizes_vary, control, stream);
   })};
-  fit.best = best_of(fit.runs);
+  fit.best = leader_of(problem, fit.runs);
   if (fit.winner().failed()) return fit;
   fit.succeed_with(improve(problem, fit.winner(), effort, control,
                            random.stream(effort.starts)));
@@ -176,9 +177,13 @@ void finish(const Problem& problem, const Control& control, Fit& fit) {
 
 Fit fit_mixture(const Problem& problem, const Request& request,
                 const Random& random) {
-  return request.init == Init::search
-             ? search(problem, request, random)
-             : fit_from_starts(problem, request, random);
+  Fit fit;
+  problem.workers().with_team([&] {
+    fit = request.init == Init::search
+              ? search(problem, request, random)
+              : fit_from_starts(problem, request, random);
+  });
+  return fit;
 }
 
 }  // namespace mixwell

@@ -61,7 +61,7 @@ std::optional<Growth> propose_split(const Problem& problem, const Run& run,
     const size_t turn = s + (starts < 3 && s > 0 ? stream.below(2) : 0);
     return start_search(part, 2, turn, false, control, stream);
   });
-  const Run& pair = pairs[best_of(pairs)];
+  const Run& pair = pairs[leader_of(part, pairs)];
   const Run single(part, "", control,
                    [&] { return start_from_labels(part, nullptr, 1); });
   if (pair.failed() || single.failed()) return std::nullopt;

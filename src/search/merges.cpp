@@ -26,12 +26,13 @@ Merge price(const Run& run, size_t kept, size_t removed) {
 }
 
 // The few components that are nearest to c, by a cheap measure.
-RowNumbers neighbours(const Run& run, size_t c) {
+template <class Test>
+RowNumbers neighbours(const Run& run, size_t c, Test takes_part) {
   constexpr size_t kNeighbours = 4;
   const Mixture& mixture = run.mixture();
   std::vector<std::pair<double, size_t>> others;
   for (size_t o = 0; o < mixture.size(); ++o) {
-    if (o == c) continue;
+    if (o == c || !takes_part(o)) continue;
     const double distance =
         mixture[o].precision.distance(mixture[c].mean, mixture[o].mean);
     others.emplace_back(distance + mixture[o].precision.log_det_covariance(),
@@ -67,13 +68,18 @@ std::vector<Merge> rank_merges(const Run& run,
   const auto is_spurious = [&](size_t c) {
     return std::count(run.spurious.begin(), run.spurious.end(), c) > 0;
   };
+  const auto takes_part = [&](size_t c) {
+    return run.statistics()[c].count >= kNegligible || is_spurious(c);
+  };
   const auto importance = [&](size_t c) {
-    return std::tuple(is_pinned(c), run.statistics()[c].count, c);
+    return std::tuple(is_pinned(c), !is_spurious(c), run.statistics()[c].count,
+                      c);
   };
 
   std::vector<std::pair<size_t, size_t>> pairs;
   for (size_t c = 0; c < run.mixture().size(); ++c) {
-    for (const size_t o : neighbours(run, c)) {
+    if (!takes_part(c)) continue;
+    for (const size_t o : neighbours(run, c, takes_part)) {
       if (is_pinned(c) && is_pinned(o)) continue;
       pairs.push_back(importance(c) > importance(o) ? std::pair(c, o)
                                                     : std::pair(o, c));

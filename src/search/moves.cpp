@@ -7,7 +7,6 @@
 #include "search/anchors.h"
 #include "search/growth.h"
 #include "search/merges.h"
-#include "search/race.h"
 
 namespace mixwell {
 namespace {
@@ -39,10 +38,10 @@ class Round {
          {&Round::shrinking, &Round::exchanging, &Round::growing}) {
       const Moves moves = (this->*propose)();
       for (size_t first = 0; first < moves.size(); first += kMovesAtOnce) {
-        std::vector<Run> trials = try_moves(moves, first);
-        Run& trial = trials[best_of(trials)];
-        if (trial.beats(best ? *best : run_, margin / 5))
-          best = std::move(trial);
+        for (Run& trial : try_moves(moves, first)) {
+          if (trial.beats(best ? *best : run_, margin / 5))
+            best = std::move(trial);
+        }
         if (best && best->beats(run_, margin)) return best;
       }
     }
@@ -70,15 +69,15 @@ class Round {
   // Components without rows only slow a trial down.
   Estimate start(Statistics statistics) const {
     if (problem_.model.size_limit()) {
-      const auto is_empty = [](const Moments& m) { return m.count < 1e-3; };
+      const auto is_empty = [](const Moments& m) {
+        return m.count < kNegligible;
+      };
       statistics.erase(
           std::remove_if(statistics.begin(), statistics.end(), is_empty),
           statistics.end());
     }
     return problem_.model.start(statistics, &run_.estimate);
   }
-
-  bool has_rows(size_t c) const { return run_.statistics()[c].count >= 1e-3; }
 
   // About what VB charges for one more component.
   double price_of_component() const {
@@ -92,8 +91,7 @@ class Round {
     if (!problem_.model.size_limit()) return moves;
     const Merge* smallest = nullptr;
     for (const Merge& merge : merges_) {
-      if (!has_rows(merge.removed)) continue;
-      if (effort_.cautious &&
+      if (effort_.cautious && run_.is_sound() &&
           merge.cost - merge.overlap > price_of_component()) {
         continue;
       }
@@ -134,7 +132,8 @@ class Round {
 
   Moves growing() {
     size_t occupied = 0;
-    for (size_t c = 0; c < k_; ++c) occupied += has_rows(c) ? 1 : 0;
+    for (const Moments& moments : run_.statistics())
+      occupied += moments.count >= kNegligible ? 1 : 0;
     const bool has_room = occupied < problem_.model.size_limit().value_or(0);
     Moves moves;
     if (!has_room && merges_.empty()) return moves;
@@ -145,6 +144,11 @@ class Round {
     }
     std::vector<Growth> growths =
         propose_growth(problem_, run_, effort_.split_starts, random_.split());
+    // Promises are rough, so half of the places go by lot.
+    for (size_t g = (effort_.moves + 1) / 2;
+         g < growths.size() && !effort_.cautious; ++g) {
+      std::swap(growths[g], growths[g + random_.below(growths.size() - g)]);
+    }
     growths.resize(std::min(growths.size(), effort_.moves));
     for (const Growth& growth : growths) {
       const bool promising =
@@ -178,12 +182,11 @@ class Round {
     if (grown.failed()) throw Degenerate(grown.history.note);
 
     std::vector<Merge> merges = rank_merges(grown, pinned_);
-    const auto is_idle = [&](const Merge& merge) {
-      const bool undoes = std::minmax(merge.kept, merge.removed) ==
-                          std::minmax(growth.parent, k_);
-      return undoes || (merge.removed < k_ && !has_rows(merge.removed));
+    const auto undoes = [&](const Merge& merge) {
+      return std::minmax(merge.kept, merge.removed) ==
+             std::minmax(growth.parent, k_);
     };
-    merges.erase(std::remove_if(merges.begin(), merges.end(), is_idle),
+    merges.erase(std::remove_if(merges.begin(), merges.end(), undoes),
                  merges.end());
     if (merges.empty()) throw Degenerate("no two components can merge");
     return merges[std::min(passed_over, merges.size() - 1)].apply(

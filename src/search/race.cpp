@@ -5,10 +5,17 @@
 
 namespace mixwell {
 
-size_t best_of(const std::vector<Run>& runs) {
+bool leads(const Problem& problem, const Run& run, const Run& other,
+           double margin) {
+  return problem.model.size_limit()
+             ? run.objective() > other.objective() + margin
+             : run.beats(other, margin);
+}
+
+size_t leader_of(const Problem& problem, const std::vector<Run>& runs) {
   size_t best = 0;
   for (size_t r = 1; r < runs.size(); ++r) {
-    if (runs[r].beats(runs[best])) best = r;
+    if (leads(problem, runs[r], runs[best])) best = r;
   }
   return best;
 }
@@ -31,11 +38,11 @@ std::vector<Run> race(const Problem& problem, size_t count, size_t first_leg,
 
   while (field.size() > 2) {
     std::stable_sort(field.begin(), field.end(), [&](size_t a, size_t b) {
-      return runs[a].beats(runs[b]);
+      return leads(problem, runs[a], runs[b]);
     });
     // Runs that have reached the same place need only one lane.
     const auto same = [&](size_t a, size_t b) {
-      return !runs[a].beats(runs[b], 1e-9 * problem.n);
+      return !leads(problem, runs[a], runs[b], 1e-9 * problem.n);
     };
     const size_t places = (field.size() + 1) / 2;
     field.erase(std::unique(field.begin(), field.end(), same), field.end());
@@ -48,8 +55,9 @@ std::vector<Run> race(const Problem& problem, size_t count, size_t first_leg,
   }
 
   // A leader can turn spurious or fail on the way, and lose its place.
-  for (std::vector<bool> finished(count); !finished[best_of(runs)];) {
-    const size_t leader = best_of(runs);
+  for (std::vector<bool> finished(count);
+       !finished[leader_of(problem, runs)];) {
+    const size_t leader = leader_of(problem, runs);
     runs[leader].climb(problem, control);
     finished[leader] = true;
   }

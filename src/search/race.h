@@ -9,8 +9,14 @@
 
 namespace mixwell {
 
-// The position of the run that beats the others, the first among equals.
-size_t best_of(const std::vector<Run>& runs);
+// Whether one run is ahead of another. Spurious components count against a
+// run only where the number of components is fixed: elsewhere a later move can
+// simply remove them.
+bool leads(const Problem& problem, const Run& run, const Run& other,
+           double margin = 0);
+
+// The position of the run that leads the others, the first among equals.
+size_t leader_of(const Problem& problem, const std::vector<Run>& runs);
 
 // Returns every run where it stopped. The best has gone as far as `control`
 // allows.

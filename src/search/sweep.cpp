@@ -265,11 +265,13 @@ class Sweep {
 void sweep(const Rows& rows, std::vector<Candidate>& candidates,
            const Judge& judge, const Random& random) {
   Sweep all(rows, candidates, random);
-  if (candidates[0].request.init == Init::search) {
-    all.search(judge);
-  } else {
-    all.fit_separately();
-  }
+  candidates[0].model->workers().with_team([&] {
+    if (candidates[0].request.init == Init::search) {
+      all.search(judge);
+    } else {
+      all.fit_separately();
+    }
+  });
 }
 
 }  // namespace mixwell
