@@ -32,7 +32,8 @@ arma::vec read_vector(SEXP values);
 arma::mat read_centres(const Rcpp::NumericMatrix& centres);
 // A square matrix, as a column if it is diagonal.
 arma::mat read_covariance(const double* values, size_t d);
-// From `proportions`, `means`, `covariances` and optionally `log_weights`.
+// From `proportions`, `means`, `covariances` and optionally `log_weights`. The
+// covariances are d x d x k, or d x k diagonals.
 Mixture read_mixture(const Rcpp::List& mixture);
 
 Random read_seed(const Rcpp::List& request);

@@ -109,7 +109,9 @@ Mixture read_mixture(const Rcpp::List& mixture) {
   const size_t d = means.n_rows;
   Matrices covariances;
   for (size_t c = 0; c < means.n_cols; ++c) {
-    covariances.push_back(read_covariance(values.begin() + c * d * d, d));
+    const bool whole = static_cast<size_t>(values.size()) > means.n_elem;
+    covariances.push_back(whole ? read_covariance(values.begin() + c * d * d, d)
+                                : arma::mat(values.begin() + c * d, d, 1));
   }
   const bool diagonal =
       std::all_of(covariances.begin(), covariances.end(), is_diagonal);

@@ -1,5 +1,6 @@
 #include "core/rows.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <set>
@@ -73,7 +74,7 @@ void RowCopy::set_weights(std::vector<double> weights) {
   weights_ = std::move(weights);
 }
 
-size_t count_distinct_rows(const Rows& rows, size_t limit) {
+size_t count_distinct_rows(const Rows& rows, size_t limit, bool strict) {
   // Infinity stands for a gap, since NaN has no order.
   const auto entry = [&](size_t i, size_t j) {
     return std::isnan(rows.at(i, j)) ? HUGE_VAL : rows.at(i, j);
@@ -85,7 +86,18 @@ size_t count_distinct_rows(const Rows& rows, size_t limit) {
     return false;
   };
   std::set<size_t, decltype(precedes)> seen(precedes);
-  for (size_t i = 0; i < rows.n && seen.size() < limit; ++i) seen.insert(i);
+  for (size_t i = 0; i < rows.n && seen.size() < limit; ++i) {
+    const auto agrees = [&](size_t other) {
+      for (size_t j = 0; j < rows.d; ++j) {
+        if (std::abs(rows.at(i, j) - rows.at(other, j)) > 0) return false;
+      }
+      return true;
+    };
+    if (strict && rows.has_gaps &&
+        std::any_of(seen.begin(), seen.end(), agrees))
+      continue;
+    seen.insert(i);
+  }
   return seen.size();
 }
 

@@ -73,7 +73,8 @@ class RowCopy {
   std::vector<int> groups_;
 };
 
-// The number of distinct rows, counting no further than `limit`.
-size_t count_distinct_rows(const Rows& rows, size_t limit);
+// The number of distinct rows, counting no further than `limit`. With `strict`,
+// rows that differ only where one of them has a gap count as the same.
+size_t count_distinct_rows(const Rows& rows, size_t limit, bool strict = false);
 
 }  // namespace mixwell

@@ -154,11 +154,19 @@ double resolution_floor(const std::vector<Level>& levels, double n) {
 ColumnMoments column_moments(const Rows& rows, Workers& workers) {
   using kernels::ColumnSums;
   // Sums about one of its own entries keep a column at a large offset exact.
+  // That of the heaviest row is never many standard deviations from the mean.
+  const auto heaviest = static_cast<size_t>(
+      rows.weights != nullptr
+          ? std::max_element(rows.weights, rows.weights + rows.n) - rows.weights
+          : 0);
   arma::vec origin(rows.d, arma::fill::zeros);
   for (size_t j = 0; j < rows.d; ++j) {
-    size_t i = 0;
-    while (i < rows.n && !std::isfinite(rows.at(i, j))) ++i;
-    if (i < rows.n) origin[j] = rows.at(i, j);
+    for (size_t step = 0; step < rows.n; ++step) {
+      const double entry = rows.at((heaviest + step) % rows.n, j);
+      if (!std::isfinite(entry)) continue;
+      origin[j] = entry;
+      break;
+    }
   }
   const PassCost cost{8.0 * static_cast<double>(rows.d),
                       ColumnSums::size * rows.d};

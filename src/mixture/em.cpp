@@ -163,12 +163,21 @@ const arma::vec* MaximumLikelihood::known_mean(size_t c) const {
   return known(c).mean.empty() ? nullptr : &known(c).mean;
 }
 
+// Too few rows can always be fitted by a needle of a Gaussian, and a search
+// will find a few more that line up by chance. Neither is a finding, unless the
+// rows lie so far out that no other component could have made them.
 bool MaximumLikelihood::is_spurious(const Mixture& mixture,
                                     const Statistics& statistics,
                                     size_t c) const {
-  const size_t needed = structure().rows_needed(mixture[c].mean.n_elem);
-  return learns_covariance(c) &&
-         lacks_rows(mixture, statistics, c, static_cast<double>(needed));
+  constexpr double kRowsByChance = 7;
+  const size_t d = mixture[c].mean.n_elem;
+  const auto needed = static_cast<double>(structure().rows_needed(d));
+  const double count = statistics[c].count;
+  if (!learns_covariance(c) || needed == 0 || count >= needed + kRowsByChance)
+    return false;
+  const Surroundings around(mixture, statistics, c, needed + kRowsByChance);
+  if (count >= kOccupied && around.isolation() > 1) return false;
+  return count < needed || around.is_sliver();
 }
 
 std::unique_ptr<Model> MaximumLikelihood::for_part(

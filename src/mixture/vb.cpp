@@ -195,8 +195,9 @@ Estimate VariationalBayes::complete(const Estimate& estimate) const {
   return whole;
 }
 
-// The prior lends a small component its shape, so few rows count against it
-// only if the others have many more.
+// A few stragglers raise the bound a little by leaving their group. They are a
+// group themselves only if together they stand well apart, or if the other
+// groups are hardly larger.
 bool VariationalBayes::is_spurious(const Mixture& mixture,
                                    const Statistics& statistics,
                                    size_t c) const {
@@ -207,11 +208,12 @@ bool VariationalBayes::is_spurious(const Mixture& mixture,
     n += moments.count;
     occupied += moments.count >= kOccupied ? 1 : 0;
   }
-  const auto needed =
-      static_cast<double>(structure().rows_needed(prior_.m.n_elem));
-  return lacks_rows(mixture, statistics, c,
-                    std::min(needed, n / occupied / 3)) ||
-         is_core_of_another(mixture, statistics, c);
+  const size_t d = prior_.m.n_elem;
+  const double count = statistics[c].count;
+  const auto needed = static_cast<double>(structure().rows_needed(d));
+  const Surroundings around(mixture, statistics, c, 0);
+  const bool few = count < std::min(2 * needed, n / occupied / 2);
+  return (few && count * around.isolation() < 2) || around.is_core();
 }
 
 std::unique_ptr<Model> VariationalBayes::for_part(const Estimate& whole) const {

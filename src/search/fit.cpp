@@ -13,6 +13,15 @@ namespace {
 // Enough to tell optima apart.
 constexpr double kSearchTolerance = 1e-5;
 
+constexpr size_t kLargerSample = 10;
+
+// Whether more than about one row in a hundred could go either way.
+bool has_overlap(const Run& run) {
+  double units = 0;
+  for (const Moments& moments : run.statistics()) units += moments.units;
+  return run.summary.score.log_certainty < -0.01 * units;
+}
+
 Estimate given_start(const Problem& problem, const GivenStart& start,
                      size_t k) {
   if (const auto* centres = std::get_if<arma::mat>(&start)) {
@@ -26,7 +35,8 @@ Estimate given_start(const Problem& problem, const GivenStart& start,
 
 // VB's k is only a limit, which the rows may be too few to reach.
 size_t components_to_start(const Problem& problem, size_t k) {
-  return problem.model.size_limit() ? count_distinct_rows(problem.rows, k) : k;
+  if (!problem.model.size_limit()) return k;
+  return std::max<size_t>(1, count_distinct_rows(problem.rows, k, true));
 }
 
 Fit fit_from_starts(const Problem& problem, const Request& request,
@@ -126,9 +136,14 @@ Fit explore(const Problem& problem, const Request& request, Effort effort,
   const size_t most = components_to_start(problem, request.k);
   Fit fit{race(problem, effort.starts, kFirstLeg, control, [&](size_t s) {
     Random stream = random.stream(s);
-    // Some of VB's starts have fewer components, to be grown by splits.
-    const size_t k = sizes_vary && s % 2 == 1 ? 1 + stream.below(most) : most;
-    return start_search(problem, k, s, !sizes_vary, control, stream);
+    // VB's starts have a spread of sizes. Moves then grow or shrink the best.
+    const double share =
+        (static_cast<double>(s * 3 % effort.starts) + stream.uniform()) /
+        static_cast<double>(effort.starts);
+    const size_t k =
+        sizes_vary ? 1 + static_cast<size_t>(share * static_cast<double>(most))
+                   : most;
+    return start_search(problem, k, s, true, control, stream);
   })};
   fit.best = leader_of(problem, fit.runs);
   if (fit.winner().failed()) return fit;
@@ -140,20 +155,39 @@ Fit explore(const Problem& problem, const Request& request, Effort effort,
 void extend_to_all_rows(const Problem& problem, const Request& request,
                         bool moves, Fit& fit, const Random& random) {
   const Control control = search_control(request.control);
-  Run run;
-  if (!fit.winner().failed() && !is_determined(problem.rows, request.k)) {
-    run = Run(problem, "sample", control,
-              [&] { return carry_over(problem, fit.winner().estimate); });
-    run.climb(problem, control);
+  const auto move_to = [&](const Problem& larger) {
+    if (fit.winner().failed()) return;
+    Run run(larger, "sample", control,
+            [&] { return carry_over(larger, fit.winner().estimate); });
+    run.climb(larger, control);
+    fit.succeed_with({std::move(run)});
+  };
+  const auto search_on = [&](const Problem& larger, Effort effort) {
+    if (fit.winner().failed()) return;
+    fit.succeed_with(improve(larger, fit.winner(), effort, control,
+                             random.stream(larger.rows.n)));
+  };
+
+  // Components that overlap take more rows to tell apart.
+  const Effort patient{0, 3, 4, 2, false};
+  const bool in_doubt =
+      moves && !fit.winner().failed() && has_overlap(fit.winner());
+  const size_t size = kLargerSample * search_size(problem, request.k);
+  const bool has_stage = in_doubt && problem.rows.n > 2 * size;
+  if (has_stage) {
+    Random stream = random.stream(0);
+    const RowCopy sample = sample_observations(problem.rows, size, stream);
+    const Problem larger(problem.model, sample.view());
+    move_to(larger);
+    search_on(larger, patient);
   }
-  if (run.failed()) {
+  move_to(problem);
+  if (moves)
+    search_on(problem,
+              in_doubt && !has_stage ? patient : Effort{0, 3, 2, 1, true});
+  if (fit.winner().failed() || is_determined(problem.rows, request.k)) {
     fit = explore(problem, request, usual_effort(problem, request), random);
-    return;
   }
-  fit.succeed_with({std::move(run)});
-  if (!moves) return;
-  const Effort cautious{0, 3, 2, 1, true};
-  fit.succeed_with(improve(problem, fit.winner(), cautious, control, random));
 }
 
 void finish(const Problem& problem, const Control& control, Fit& fit) {
