@@ -20,9 +20,20 @@ is_whole <- function(x, min) {
     all(x == round(x) & x >= min & x <= .Machine$integer.max)
 }
 
+check_given <- function(x, call, arg = deparse(substitute(x)), hint = NULL) {
+  if (missing(x)) {
+    abort(c("{.arg {arg}} must be given.", i = hint), "argument", call)
+  }
+}
+
 check_count <- function(x, call, min = 1, arg = deparse(substitute(x))) {
   if (length(x) != 1 || !is_whole(x, min)) {
-    abort_argument(x, arg, paste("a whole number of at least", min), call)
+    expected <- if (is_number(x) && x > .Machine$integer.max) {
+      paste("at most", format_count(.Machine$integer.max))
+    } else {
+      paste("a whole number of at least", min)
+    }
+    abort_argument(x, arg, expected, call)
   }
   as.integer(x)
 }
@@ -53,6 +64,7 @@ check_choice <- function(x, choices, call, arg = deparse(substitute(x))) {
 # `maker` is the function that makes objects of the class.
 check_made_by <- function(x, class, maker, call,
                           arg = deparse(substitute(x))) {
+  check_given(x, call, arg)
   if (!inherits(x, class)) {
     abort_argument(x, arg, paste("the result of", maker), call)
   }
@@ -64,7 +76,7 @@ check_dots_empty <- function(..., call = parent.frame()) {
     given <- c(...names(), "")[1]
     abort(
       c(
-        if (nzchar(given)) {
+        if (!given %in% c(NA, "")) {
           "There is no argument {.arg {given}}."
         } else {
           "There is an unnamed argument too many."
@@ -76,11 +88,17 @@ check_dots_empty <- function(..., call = parent.frame()) {
   }
 }
 
+# A tibble's `[, j]` gives a table of one column, where a vector was meant.
+drop_frame <- function(x) {
+  if (is.data.frame(x) && length(x) == 1) x[[1]] else x
+}
+
 check_one_per_row <- function(x, n, arg, call) {
-  if (!is.atomic(x) || length(x) != n) {
-    expected <- paste("a vector with one value for each of the", n, "rows")
+  if (!is.atomic(x) || length(x) != n || NCOL(x) != 1) {
+    expected <- paste("a vector with a value for each of", counted(n, "row"))
     abort_argument(x, arg, expected, call)
   }
+  invisible(x)
 }
 
 # Refuses a result of `bytes` before anything is allocated.

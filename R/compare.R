@@ -33,10 +33,11 @@
 #' compare_clusters(c(1, 1, 2, 2), c("a", "a", "a", "b"))$rand
 compare_clusters <- function(x, truth) {
   call <- environment()
-  if (inherits(x, "mixwell_selection")) x <- x$best
+  check_given(x, call)
+  check_given(truth, call)
+  x <- chosen_fit(x)
   cluster <- as_labelling(x, "x", call)
-  truth <- as_labelling(truth, "truth", call)
-  check_one_per_row(truth, length(cluster), "truth", call)
+  truth <- as_labelling(chosen_fit(truth), "truth", call)
   table <- cross_tabulate(cluster, truth, call)
   n <- sum(table)
   if (n == 0) {
@@ -48,9 +49,10 @@ compare_clusters <- function(x, truth) {
     cluster = count_pairs(rowSums(table)), truth = count_pairs(colSums(table))
   )
   matching <- match_clusters(table, call)
+  matched <- cbind(seq_along(matching), matching)
   commonest <- cbind(seq_len(nrow(table)), max.col(table, "first"))
   comparison <- list(
-    accuracy = sum(table[cbind(seq_along(matching), matching)], na.rm = TRUE) / n,
+    accuracy = sum(table[matched], na.rm = TRUE) / n,
     rand = 1 - rand_distance(pairs),
     rand_distance = rand_distance(pairs),
     adjusted_rand = adjusted_rand(pairs),
@@ -61,107 +63,49 @@ compare_clusters <- function(x, truth) {
     pairs[c("cluster", "both")] <- expected_pairs(x, truth, call)
     comparison$expected_rand_distance <- rand_distance(pairs)
   }
-  comparison$matching <- stats::setNames(colnames(table)[matching], rownames(table))
-  structure(c(comparison, list(table = table, n = n)), class = "mixwell_comparison")
+  classes <- stats::setNames(colnames(table)[matching], rownames(table))
+  structure(
+    c(comparison, list(matching = classes, table = table, n = n)),
+    class = "mixwell_comparison"
+  )
 }
 
+# Returns `codes` and `levels`.
 as_labelling <- function(x, arg, call) {
-  if (inherits(x, "mixwell_selection")) x <- x$best
-  if (inherits(x, c("mixwell_fit", "kmeans"))) x <- x$cluster
-  if (is.data.frame(x) && ncol(x) == 1) x <- x[[1]]
+  x <- if (inherits(x, c("mixwell_fit", "kmeans"))) x$cluster else drop_frame(x)
   if (is.null(x) || !is.atomic(x) || NCOL(x) != 1) {
     abort_argument(x, arg, "a vector of labels or a fit", call)
   }
-  as_classes(x)
+  code_classes(x)
 }
+
+labels_advice <- "Check that both are labels, not measurements or row names."
 
 cross_tabulate <- function(cluster, truth, call) {
-  dim <- c(nlevels(cluster), nlevels(truth))
-  check_size(
-    4 * prod(dim), sprintf("The table of %d clusters by %d classes", dim[1], dim[2]),
-    "Check that both are labels, rather than measurements or row names.", call,
-    limit = 4e8
-  )
-  cells <- as.integer(cluster) + dim[1] * (as.integer(truth) - 1L)
-  counts <- tabulate(cells, prod(dim))
-  as.table(array(counts, dim, list(cluster = levels(cluster), truth = levels(truth))))
-}
-
-count_pairs <- function(sizes) {
-  sum(as.double(sizes) * (sizes - 1)) / 2
-}
-
-# `pairs` counts `all` pairs, and those together in `cluster`, `truth` or `both`.
-rand_distance <- function(pairs) {
-  max(0, pairs$cluster + pairs$truth - 2 * pairs$both) / max(pairs$all, 1)
-}
-
-adjusted_rand <- function(pairs) {
-  if (pairs$cluster == pairs$both && pairs$truth == pairs$both) {
-    return(1)
-  }
-  chance <- pairs$cluster * pairs$truth / pairs$all
-  (pairs$both - chance) / ((pairs$cluster + pairs$truth) / 2 - chance)
-}
-
-normalised_information <- function(table) {
-  entropy <- function(counts) {
-    shares <- counts[counts > 0] / sum(counts)
-    -sum(shares * log(shares))
-  }
-  apart <- entropy(rowSums(table)) + entropy(colSums(table))
-  if (apart == 0) 1 else min(1, max(0, 2 * (1 - entropy(table) / apart)))
-}
-
-# The column matched to each row of the table, or NA.
-match_clusters <- function(table, call) {
-  if (nrow(table) > ncol(table)) {
-    return(match(seq_len(nrow(table)), match_clusters(t(table), call)))
-  }
-  # The solver pads its matrix to a square. No row needs a column beyond its
-  # best few, so the rest can go.
-  rows <- seq_len(nrow(table))
-  useful <- unique(c(apply(table, 1, function(row) order(-row)[rows])))
-  if (length(useful) > 3000) {
+  if (length(cluster$codes) != length(truth$codes)) {
     abort(
       c(
-        "Matching {length(useful)} labels is past the limit of 3,000.",
-        i = "Check that both are labels, rather than measurements or row names."
+        "{.arg x} has {counted(length(cluster$codes), 'label')}, and
+         {.arg truth} has {format_count(length(truth$codes))}.",
+        i = "Give both a label for every row, with {.code NA} where unknown."
       ),
-      "limit", call
+      "argument", call
     )
   }
-  counts <- unclass(table)[, useful, drop = FALSE]
-  useful[as.integer(clue::solve_LSAP(counts, maximum = TRUE))]
-}
-
-# The expected numbers of pairs that share a cluster, and that share a class as
-# well. Rows i and j share a cluster with chance sum(r[i, ] * r[j, ]), unless
-# they are in one group.
-expected_pairs <- function(fit, truth, call) {
-  view <- prediction_view(training_data(fit))
-  classes <- as.integer(if (is.null(view$rows)) truth else truth[view$rows])
-  classes[is.na(classes)] <- 0L
-  soft <- cpp_expected_table(view, fit, classes, nlevels(truth), new_session(call))
-  own <- sum(if (all(classes > 0)) soft$squares else soft$squares[classes > 0])
-  pairs <- list(
-    cluster = (sum(rowSums(soft$table)^2) - own) / 2,
-    both = (sum(soft$table^2) - own) / 2
+  levels <- list(cluster = cluster$levels, truth = truth$levels)
+  dim <- lengths(levels, use.names = FALSE)
+  check_size(
+    4 * prod(dim),
+    paste(
+      "The table of", counted(dim[1], "cluster"), "by",
+      counted(dim[2], "class", "classes")
+    ),
+    labels_advice, call,
+    limit = 4e8
   )
-  if (is.null(view$groups)) {
-    return(pairs)
-  }
-  tied <- view$groups > 0 & classes > 0
-  certainty_added <- function(key) {
-    code <- match(key, unique(key))
-    sum((tabulate(code)[code] - 1) * (1 - soft$squares[tied])) / 2
-  }
-  group <- view$groups[tied]
-  list(
-    cluster = pairs$cluster + certainty_added(group),
-    both = pairs$both +
-      certainty_added(as.double(group) * nlevels(truth) + classes[tied])
-  )
+  check_matching_size(min(dim), call)
+  cells <- cluster$codes + dim[1] * (truth$codes - 1L)
+  structure(array(tabulate(cells, prod(dim)), dim, levels), class = "table")
 }
 
 #' @rdname compare_clusters
@@ -179,11 +123,15 @@ print.mixwell_comparison <- function(x, digits = 3, ...) {
   labels <- labels[names(labels) %in% names(x)]
   table <- x$table
   cat(sprintf(
-    "%s against %d %s, on %s\n\n", counted(nrow(table), "cluster"), ncol(table),
-    if (ncol(table) == 1) "class" else "classes", counted(x$n, "row")
+    "%s against %s, on %s\n\n", counted(nrow(table), "cluster"),
+    counted(ncol(table), "class", "classes"), counted(x$n, "row")
   ))
   values <- formatC(unlist(x[names(labels)]), digits, format = "f")
   writeLines(c(paste(format(labels), format(values, justify = "right")), ""))
-  if (max(dim(table)) <= 12) print(table) else cat("See $table for the counts.\n")
+  if (max(dim(table)) <= 12) {
+    print(table)
+  } else {
+    cat("See $table for the counts.\n")
+  }
   invisible(x)
 }

@@ -43,15 +43,7 @@ label_all_rows <- function(fit, data, session) {
 
 # Names the columns or the components that bring the floor into play.
 explain_floor <- function(fit, data, session) {
-  constant <- constant_columns(data)
-  if (length(constant) > 0) {
-    columns <- column_labels(colnames(data$x), constant)
-    inform(
-      "{cli::qty(length(columns))}Column{?s} {columns} {?is/are} constant, and
-       say{?s/} nothing about the clusters.",
-      "column"
-    )
-  }
+  explain_constant_columns(data)
   if (!any(fit$at_floor)) {
     return()
   }
@@ -60,17 +52,15 @@ explain_floor <- function(fit, data, session) {
     cpp_dependent_columns(data$view, session)
   }
   if (length(dependent) > 0) {
-    columns <- column_labels(colnames(data$x), dependent)
-    inform(
-      "{cli::qty(length(columns))}Column{?s} {columns} {?is a/are} linear
-       combination{?s} of earlier columns, and add{?s/} nothing to them.",
-      "column"
+    inform_columns(
+      "Column{?s} {columns} {?is a/are} linear combination{?s} of earlier
+       columns, and add{?s/} nothing to them.",
+      colnames(data$x), dependent
     )
-  } else if (length(constant) == 0) {
-    components <- as.character(which(fit$at_floor))
+  } else if (length(constant_columns(data)) == 0) {
     inform(
-      "Component{?s} {components} {?is/are} held up by the variance floor: in
-       some direction {?its/their} rows hardly vary.",
+      "Component{?s} {as.character(which(fit$at_floor))} {?is/are} held up by
+       the variance floor: in some direction {?its/their} rows hardly vary.",
       "floor"
     )
   }

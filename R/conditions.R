@@ -26,28 +26,57 @@ inform <- function(message, kind, .envir = parent.frame()) {
   )
 }
 
+# `message` may refer to `{columns}`, the labels of those in `which`.
+inform_columns <- function(message, names, which) {
+  values <- list2env(list(columns = column_labels(names, which)))
+  inform(paste0("{cli::qty(length(columns))}", message), "column", values)
+}
+
 # How a message refers to columns: by name where they have one.
 column_labels <- function(names, which) {
   labels <- as.character(which)
   named <- !is.na(names[which]) & nzchar(names[which])
-  labels[named] <- paste0("`", names[which][named], "`")
+  labels[named] <- paste0("`", valid_text(names[which][named]), "`")
   cli::cli_vec(labels, list("vec-trunc" = 8))
+}
+
+# A file read in the wrong encoding leaves bytes that R cannot sort or print.
+valid_text <- function(text) {
+  iconv(enc2utf8(as.character(text)), "UTF-8", "UTF-8", sub = "byte")
 }
 
 format_count <- function(n) {
   format(n, big.mark = ",", scientific = FALSE, trim = TRUE)
 }
 
+counted <- function(n, noun, plural = paste0(noun, "s")) {
+  paste(format_count(n), if (n == 1) noun else plural)
+}
+
 describe_value <- function(x) {
   if (is.null(x)) {
     "NULL"
+  } else if (is.function(x)) {
+    "a function"
   } else if (length(dim(x)) > 1) {
-    paste("a", paste(dim(x), collapse = " x "), class(x)[1])
-  } else if (is.character(x) && length(x) == 1) {
-    encodeString(x, quote = "\"")
-  } else if (is.atomic(x) && !is.object(x) && length(x) == 1) {
-    format(x)
+    kind <- if (is.data.frame(x)) "data frame" else class(x)[1]
+    paste("a", paste(dim(x), collapse = " x "), kind)
+  } else if (is.factor(x)) {
+    paste("a factor of length", format_count(length(x)))
+  } else if (is.object(x) || !(is.atomic(x) || is.list(x))) {
+    paste("an object of class", class(x)[1])
   } else {
-    paste0("of class ", class(x)[1], " and length ", length(x))
+    describe_vector(x)
+  }
+}
+
+describe_vector <- function(x) {
+  if (is.list(x) || length(x) != 1) {
+    kind <- if (is.list(x)) "list" else paste(mode(x), "vector")
+    paste("a", kind, "of length", format_count(length(x)))
+  } else if (is.character(x)) {
+    encodeString(strtrim(valid_text(x), 60), quote = "\"")
+  } else {
+    format(x, digits = 15)
   }
 }

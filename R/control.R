@@ -54,17 +54,11 @@ fit_control <- function(max_iter = 2000, tol = 1e-8, accelerate = TRUE,
                         variance_floor = "auto", ridge = 0, keep_path = FALSE,
                         threads = NULL, verbose = FALSE) {
   call <- environment()
-  if (!identical(variance_floor, "auto") &&
-    !(is_number(variance_floor) && variance_floor >= 0 && variance_floor <= 1)) {
-    abort_argument(
-      variance_floor, "variance_floor", "\"auto\" or a number from 0 to 1", call
-    )
-  }
   control <- list(
     max_iter = check_count(max_iter, call),
     tol = check_number(tol, call, zero = TRUE),
     accelerate = check_flag(accelerate, call),
-    variance_floor = variance_floor,
+    variance_floor = check_floor(variance_floor, call),
     ridge = check_number(ridge, call, zero = TRUE),
     keep_path = check_flag(keep_path, call),
     threads = if (!is.null(threads)) check_count(threads, call),
@@ -72,6 +66,15 @@ fit_control <- function(max_iter = 2000, tol = 1e-8, accelerate = TRUE,
   )
   class(control) <- "mixwell_control"
   control
+}
+
+check_floor <- function(floor, call) {
+  is_share <- is_number(floor) && floor >= 0 && floor <= 1
+  if (!is_share && !identical(floor, "auto")) {
+    expected <- "\"auto\" or a number from 0 to 1"
+    abort_argument(floor, "variance_floor", expected, call)
+  }
+  floor
 }
 
 check_control <- function(control, call) {

@@ -13,8 +13,10 @@ structure_names <- c(
 structure_choices <- c(names(structure_names), structure_codes)
 
 structure_code <- function(covariance) {
-  if (covariance %in% structure_codes) covariance else
-    structure_names[[covariance]]
+  if (covariance %in% structure_codes) {
+    return(covariance)
+  }
+  structure_names[[covariance]]
 }
 
 is_diagonal_code <- function(code) {
@@ -24,7 +26,8 @@ is_diagonal_code <- function(code) {
 # Why a structure cannot be fitted to n rows of d columns, or NULL if it can.
 structure_obstacle <- function(code, n, d, ridge = 0) {
   if (!is_diagonal_code(code) && d > 1 && n <= d && ridge == 0) {
-    sprintf("%s rows cannot determine a %d x %d covariance", format(n), d, d)
+    rows <- counted(n, "row")
+    sprintf("%s cannot determine a %d x %d covariance", rows, d, d)
   }
 }
 
@@ -67,7 +70,7 @@ check_covariance_matrix <- function(matrix, d, what, call,
     sprintf("a %d x %d numeric matrix", d, d)
   } else if (!all(is.finite(matrix))) {
     "finite"
-  } else if (!isSymmetric(unname(matrix), tol = 1e-8)) {
+  } else if (!is_symmetric(matrix)) {
     "symmetric"
   } else if (inherits(try(chol(matrix), silent = TRUE), "try-error")) {
     "positive definite"
@@ -75,7 +78,13 @@ check_covariance_matrix <- function(matrix, d, what, call,
   if (!is.null(problem)) {
     abort(paste0(what, " must be ", problem, "."), "argument", call, .envir)
   }
-  (matrix + t(matrix)) / 2
+  matrix / 2 + t(matrix) / 2
+}
+
+# On the scale of correlations, so that the answer does not depend on units.
+is_symmetric <- function(matrix) {
+  sds <- sqrt(abs(diag(matrix)))
+  all(abs(matrix - t(matrix)) <= 1e-8 * outer(sds, sds))
 }
 
 # One component's matrix from a d x d x k array, even when d is 1.

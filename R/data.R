@@ -1,13 +1,47 @@
 # The data of a fit, checked once.
 #
 # A "data" list has the matrix `x` with every input row, and optionally
-# `weights`, `groups` and `labels` (integer codes, 0 for unknown). Its `view` is
-# what C++ gets: the same, less the rows that take no part, and sorted by group.
-# `view$rows` has their places in `x`, or is NULL if it is all of `x` in order.
+# `weights`, `groups` and `labels` (integer codes, 0 for unknown). It also has
+# the `view` that C++ gets, and that view's column `moments` and total `n`.
 
 prepare_data <- function(x, session, call, weights = NULL, groups = NULL,
                          labels = NULL, arg = "x") {
   x <- as_points(x, arg, call)
+  check_not_empty(x, arg, call)
+  data <- list(
+    x = x,
+    weights = check_weights(weights, nrow(x), call),
+    groups = code_groups(groups, nrow(x), call)
+  )
+  if (!is.null(labels)) {
+    check_one_per_row(labels, nrow(x), "labels", call)
+    data$labels <- spread_labels(labels, data$groups, drop_frame(groups), call)
+  }
+  data$moments <- scan_columns(x, session, arg, call)
+  warn_if_misread(x, data$moments, arg)
+  data$has_gaps <- any(data$moments$gaps > 0)
+  data$view <- view_rows(data, drop_weightless = TRUE)
+  if (nrow(data$view$x) == 0) {
+    abort("{.arg {arg}} has no values: every entry is missing.", "data", call)
+  }
+  if (!is.null(data$weights)) {
+    data$moments <- cpp_column_moments(data$view, session)
+  }
+
+  kept <- which(data$moments$weight > 0)
+  if (length(kept) < ncol(x)) {
+    data <- keep_columns(data, kept)
+  }
+  data$view$has_gaps <- data$has_gaps && anyNA(data$view$x)
+  check_variation(data$view$x, data$moments, arg, call)
+  data$columns <- describe_columns(
+    colnames(data$x), length(kept), kept, ncol(x)
+  )
+  data$n <- count_observations(data$view)
+  data
+}
+
+check_not_empty <- function(x, arg, call) {
   if (nrow(x) == 0 || ncol(x) == 0) {
     abort(
       c(
@@ -17,50 +51,17 @@ prepare_data <- function(x, session, call, weights = NULL, groups = NULL,
       "data", call
     )
   }
-  data <- list(
-    x = x,
-    weights = check_weights(weights, nrow(x), call),
-    groups = code_groups(groups, nrow(x), call),
-    labels = labels
-  )
-  if (!is.null(labels)) {
-    check_one_per_row(labels, nrow(x), "labels", call)
-  }
-  moments <- scan_columns(x, session, arg, call)
-  warn_if_misread(x, moments, arg)
-  data$has_gaps <- any(moments$gaps > 0)
-  data$labels <- spread_labels(data$labels, data$groups, groups, call)
-  data$view <- view_rows(data, drop_weightless = TRUE)
-  if (!is.null(data$weights) && nrow(data$view$x) > 0) {
-    moments <- cpp_column_moments(data$view, session)
-  }
+}
 
-  kept <- which(moments$weight > 0)
-  if (length(kept) == 0 || nrow(data$view$x) == 0) {
-    abort("{.arg {arg}} has no values: every entry is missing.", "data", call)
-  }
-  if (length(kept) < ncol(x)) {
-    empty <- column_labels(colnames(x), seq_len(ncol(x))[-kept])
-    inform(
-      "{cli::qty(length(empty))}Column{?s} {empty} {?is/are} empty, and left
-       out.",
-      "column"
-    )
-    data$x <- x[, kept, drop = FALSE]
-    data$view$x <- data$view$x[, kept, drop = FALSE]
-    moments <- lapply(moments, `[`, kept)
-    data$has_gaps <- any(moments$gaps > 0) || !is.null(data$view$rows)
-  }
-  if (data$has_gaps) {
-    data$view$has_gaps <- anyNA(data$view$x)
-  }
-  check_variation(data$view$x, moments, arg, call)
-
-  data$columns <- describe_columns(
-    colnames(data$x), length(kept), kept, ncol(x)
+keep_columns <- function(data, kept) {
+  inform_columns(
+    "Column{?s} {columns} {?is/are} empty, and left out.",
+    colnames(data$x), seq_len(ncol(data$x))[-kept]
   )
-  data$moments <- moments
-  data$n <- count_observations(data$view)
+  data$x <- data$x[, kept, drop = FALSE]
+  data$view$x <- data$view$x[, kept, drop = FALSE]
+  data$moments <- lapply(data$moments, `[`, kept)
+  data$has_gaps <- anyNA(data$x)
   data
 }
 
@@ -104,7 +105,8 @@ check_variation <- function(x, moments, arg, call) {
         c(
           "Column {column_labels(colnames(x), j)} of {.arg {arg}} varies by
            less than 1e-100.",
-          i = "Rescale the column."
+          i = "Rescale the column. If it held 64-bit integers, which
+               {.fn as.matrix} garbles, give the data frame itself."
         ),
         "data", call
       )
@@ -112,71 +114,14 @@ check_variation <- function(x, moments, arg, call) {
   }
 }
 
-view_rows <- function(data, drop_weightless = FALSE) {
-  view <- list(
-    x = data$x, has_gaps = data$has_gaps, weights = data$weights,
-    groups = data$groups, labels = data$labels
-  )
-  absent <- c(
-    if (data$has_gaps) cpp_empty_rows(view),
-    if (drop_weightless && any(data$weights == 0)) which(data$weights == 0)
-  )
-  rows <- if (length(absent) > 0) seq_len(nrow(data$x))[-absent]
-  if (!is.null(data$groups) && is.unsorted(data$groups)) {
-    rows <- setdiff(order(data$groups), absent)
-  }
-  if (is.null(rows)) view else c(subset_view(view, rows), list(rows = rows))
-}
-
-subset_view <- function(view, rows) {
-  list(
-    x = view$x[rows, , drop = FALSE], has_gaps = view$has_gaps,
-    weights = view$weights[rows], groups = view$groups[rows],
-    labels = view$labels[rows]
-  )
-}
-
-count_observations <- function(view) {
-  if (is.null(view$weights)) nrow(view$x) else sum(view$weights)
-}
-
-# A row on its own counts as a group.
-count_groups <- function(view) {
-  groups <- view$groups
-  if (is.null(groups)) {
-    return(Inf)
-  }
-  sum(groups == 0) + sum(tabulate(groups) > 0)
-}
-
-# Lines up results for a view's rows with the rows of `x`.
-restore_rows <- function(values, view, x) {
-  if (!is.null(view$rows)) {
-    places <- rep(NA_integer_, nrow(x))
-    places[view$rows] <- seq_along(view$rows)
-    values <- if (is.matrix(values)) {
-      values[places, , drop = FALSE]
-    } else {
-      values[places]
-    }
-  }
-  if (!is.null(rownames(x))) {
-    if (is.matrix(values)) {
-      rownames(values) <- rownames(x)
-    } else {
-      names(values) <- rownames(x)
-    }
-  }
-  values
-}
-
 check_distinct_rows <- function(data, k, call) {
   distinct <- cpp_count_distinct_rows(data$view, k)
   if (distinct < k) {
     abort(
       c(
-        "{.arg k} is {k}, but {.arg x} has only {distinct} distinct row{?s}.",
-        i = "Choose a {.arg k} of at most {distinct}."
+        "{.arg k} is {format_count(k)}, but {.arg x} has only
+         {counted(distinct, 'distinct row')}.",
+        i = "Choose a {.arg k} of at most {format_count(distinct)}."
       ),
       "k", call
     )
@@ -185,4 +130,15 @@ check_distinct_rows <- function(data, k, call) {
 
 constant_columns <- function(data) {
   which(data$moments$variance <= 0)
+}
+
+explain_constant_columns <- function(data) {
+  constant <- constant_columns(data)
+  if (length(constant) > 0) {
+    inform_columns(
+      "Column{?s} {columns} {?is/are} constant, and say{?s/} nothing about the
+       clusters.",
+      colnames(data$x), constant
+    )
+  }
 }

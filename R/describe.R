@@ -7,10 +7,6 @@ describe_fit <- function(fit) {
   )
 }
 
-counted <- function(n, noun) {
-  paste0(format_count(n), " ", noun, if (n != 1) "s")
-}
-
 format_objective <- function(value) {
   format(value, digits = 7, big.mark = ",")
 }
@@ -103,7 +99,8 @@ describe_search <- function(fit) {
 describe_components <- function(fit) {
   listed <- function(what, flags) {
     if (any(flags)) {
-      paste0(what, ": component ", toString(which(flags), width = 40))
+      noun <- if (sum(flags) == 1) "component" else "components"
+      paste0(what, ": ", noun, " ", toString(which(flags), width = 40))
     }
   }
   classes <- attr(fit$labels, "classes")

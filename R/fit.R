@@ -38,8 +38,10 @@ objective_names <- c(kmeans = "sse", gmm = "loglik", vb = "elbo")
 
 # data.frame() would take longer than many a fit.
 new_frame <- function(columns) {
-  attr(columns, "row.names") <- .set_row_names(length(columns[[1]]))
-  class(columns) <- "data.frame"
+  attributes(columns) <- list(
+    names = names(columns), class = "data.frame",
+    row.names = .set_row_names(length(columns[[1]]))
+  )
   columns
 }
 
@@ -93,7 +95,17 @@ training_data <- function(fit) {
   )
 }
 
+# A selection stands for its best fit wherever a fit is taken.
+chosen_fit <- function(x) {
+  if (inherits(x, "mixwell_selection")) x$best else x
+}
+
+is_model <- function(x) {
+  inherits(x, c("mixwell_fit", "mixwell_mixture"))
+}
+
 check_k <- function(k, call) {
+  check_given(k, call, hint = "To choose it from the data, use {.fn select_k}.")
   if (is.matrix(k) && length(k) > 1) {
     abort_argument(
       k, "k", "a number of clusters", call, "Give centres as {.arg init}."
@@ -105,6 +117,20 @@ check_k <- function(k, call) {
     )
   }
   check_count(k, call)
+}
+
+# Each component has a cost of its own in every run, however few the rows.
+check_component_count <- function(k, call) {
+  if (check_k(k, call) > 1e5) {
+    abort(
+      c(
+        "{.arg k} is {format_count(k)}, and a mixture's limit is 100,000.",
+        i = "Choose a smaller {.arg k}."
+      ),
+      "limit", call
+    )
+  }
+  as.integer(k)
 }
 
 check_fitted <- function(result, call) {

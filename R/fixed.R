@@ -5,17 +5,7 @@ check_fixed <- function(fixed, k, columns, call) {
   if (is.null(fixed)) {
     return(list())
   }
-  parts <- c("proportions", "means", "covariances")
-  if (inherits(fixed, c("mixwell_mixture", "mixwell_fit"))) {
-    fixed <- align_mixture(as_mixture(fixed), columns, "fixed", call)[parts]
-  }
-  if (!is.list(fixed) || length(intersect(names(fixed), parts)) != length(fixed)) {
-    abort(
-      "{.arg fixed} must be a {.fn gaussian_mixture}, or a list with any of
-       {.code means}, {.code covariances} and {.code proportions}.",
-      "fixed", call
-    )
-  }
+  fixed <- fixed_parts(chosen_fit(fixed), k, columns, call)
   proportions <- check_fixed_proportions(fixed$proportions, k, call)
   means <- check_fixed_means(fixed$means, k, columns, call)
   covariances <- check_fixed_covariances(fixed$covariances, k, columns, call)
@@ -29,9 +19,35 @@ check_fixed <- function(fixed, k, columns, call) {
   if (is.null(unlist(known))) list() else known
 }
 
-# How many components `fixed` describes, where no k says so.
-count_fixed <- function(fixed) {
-  if (inherits(fixed, c("mixwell_mixture", "mixwell_fit"))) {
+fixed_parts <- function(fixed, k, columns, call) {
+  parts <- c("proportions", "means", "covariances")
+  if (is_model(fixed)) {
+    if (fixed$k != k) {
+      abort(
+        c(
+          "{.arg fixed} has {fixed$k} component{?s}, and {.arg k} is {k}.",
+          i = "Change one to match the other."
+        ),
+        "fixed", call
+      )
+    }
+    return(align_mixture(as_mixture(fixed), columns, "fixed", call)[parts])
+  }
+  named <- intersect(names(fixed), parts)
+  if (!is.list(fixed) || length(named) != length(fixed)) {
+    abort(
+      "{.arg fixed} must be a {.fn gaussian_mixture}, or a list with any of
+       {.code means}, {.code covariances} and {.code proportions}.",
+      "fixed", call
+    )
+  }
+  fixed
+}
+
+# How many components `fixed` describes in d columns, where no k says so.
+count_fixed <- function(fixed, d) {
+  fixed <- chosen_fit(fixed)
+  if (is_model(fixed)) {
     return(fixed$k)
   }
   if (!is.list(fixed)) {
@@ -39,7 +55,8 @@ count_fixed <- function(fixed) {
   }
   covariances <- fixed$covariances
   max(
-    1L, length(fixed$proportions), NROW(fixed$means), dim(covariances)[3],
+    1L, length(fixed$proportions), nrow(fixed$means),
+    if (d == 1) NROW(fixed$means), dim(covariances)[3],
     if (!is.array(covariances)) length(covariances),
     na.rm = TRUE
   )
@@ -53,8 +70,8 @@ check_fixed_proportions <- function(proportions, k, call) {
   if (is.null(proportions)) {
     return(rep(NA_real_, k))
   }
-  if (length(proportions) != k ||
-    !(is.numeric(proportions) || all(is.na(proportions)))) {
+  are_numbers <- is.numeric(proportions) || all(is.na(proportions))
+  if (length(proportions) != k || !are_numbers) {
     expected <- paste(k, "numbers, with NA for those that are free")
     abort_argument(proportions, "fixed$proportions", expected, call)
   }
@@ -77,7 +94,7 @@ check_fixed_means <- function(means, k, columns, call) {
   }
   means <- as_points(means, "fixed$means", call, columns)
   if (nrow(means) != k) {
-    expected <- paste("a matrix with a row for each of the", k, "components")
+    expected <- paste("a matrix with a row for each of", counted(k, "mean"))
     abort_argument(means, "fixed$means", expected, call)
   }
   usable <- rowSums(is.finite(means)) == ncol(means) |
@@ -107,14 +124,4 @@ check_fixed_covariances <- function(covariances, k, columns, call) {
       )
     }
   })
-}
-
-# Puts a square matrix with named columns in the order of the data's.
-align_square <- function(matrix, columns, arg, call) {
-  if (!is.matrix(matrix) || is.null(colnames(matrix)) ||
-    nrow(matrix) != ncol(matrix)) {
-    return(matrix)
-  }
-  order <- match_columns(colnames(matrix), ncol(matrix), columns, arg, call)
-  matrix[order, order, drop = FALSE]
 }

@@ -38,12 +38,14 @@ make_splits <- function(folds, data, call) {
     unit <- cumsum(groups == 0 | c(TRUE, diff(groups) != 0))
   }
   count <- max(unit)
+  folds <- drop_frame(folds)
   splits <- if (inherits(folds, "mixwell_splits")) {
-    held <- min(max(1, round(folds$test_share * count)), count - 1)
-    structure(
-      replicate(folds$times, which(unit %in% sample.int(count, held)), FALSE),
-      random = TRUE
+    check_size(
+      folds$times * (4 * length(unit) + 1e4), "So many splits",
+      "Ask {.fn random_splits} for fewer {.arg times}.", call
     )
+    held <- min(max(1, round(folds$test_share * count)), count - 1)
+    replicate(folds$times, which(unit %in% sample.int(count, held)), FALSE)
   } else if (is.list(folds) || length(folds) > 1) {
     given_splits(folds, data, unit, call)
   } else {
@@ -102,24 +104,32 @@ cross_validate <- function(plan, data, splits) {
     ))
     runs <- sweep_candidates(plan, training, subset_view(data$view, held))$runs
     runs$fold[] <- fold
-    runs[c("candidate", "start", "best", "note", "fold", "train", "test", "n_train", "n_test")]
+    runs[c(
+      "candidate", "start", "best", "note", "fold", "train", "test", "n_train",
+      "n_test"
+    )]
   })
   do.call(Map, c(list(c), runs))
 }
 
 # Each candidate's scores per point, over the best starts of all the folds.
-pool_folds <- function(runs, random_splits) {
-  by_fold <- function(name) matrix(runs[[name]][runs$best], ncol = max(runs$fold))
+pool_folds <- function(runs, overlapping) {
+  by_fold <- function(name) {
+    matrix(runs[[name]][runs$best], ncol = max(runs$fold))
+  }
   test <- by_fold("test")
   n_test <- by_fold("n_test")
   n_train <- by_fold("n_train")
-  overlap <- if (random_splits) sum(n_test) / sum(n_train) else 0
+  overlap <- if (overlapping) sum(n_test) / sum(n_train) else 0
+  spread <- apply(test / n_test, 1, stats::sd)
   failed <- max.col(is.na(test), "first")
   reasons <- by_fold("note")[cbind(seq_along(failed), failed)]
+  notes <- paste0("in fold ", failed, ", ", reasons)
   list(
     train = rowSums(by_fold("train")) / rowSums(n_train),
     test = rowSums(test) / rowSums(n_test),
-    test_se = apply(test / n_test, 1, stats::sd) * sqrt(1 / ncol(test) + overlap),
-    note = ifelse(is.na(rowSums(test)), paste0("in fold ", failed, ", ", reasons), "")
+    test_se = replace(spread, is.nan(spread), NA) *
+      sqrt(1 / ncol(test) + overlap),
+    note = ifelse(is.na(rowSums(test)), notes, "")
   )
 }

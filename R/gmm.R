@@ -89,7 +89,7 @@ fit_gmm <- function(x, k, covariance = "full", init = "auto", restarts = NULL,
                     weights = NULL, groups = NULL, labels = NULL, fixed = NULL,
                     control = fit_control()) {
   call <- environment()
-  k <- check_k(k, call)
+  k <- check_component_count(k, call)
   code <- structure_code(check_choice(covariance, structure_choices, call))
   check_control(control, call)
   session <- new_session(call, control$threads, "EM")
@@ -148,11 +148,10 @@ check_enough_groups <- function(data, k, call) {
 
 warn_if_spurious <- function(fit) {
   if (any(fit$spurious)) {
-    components <- as.character(which(fit$spurious))
     warn(
       c(
-        "Component{?s} {components} {?has/have} too few rows to determine a
-         covariance, and no start did better.",
+        "Component{?s} {as.character(which(fit$spurious))} {?has/have} too few
+         rows to determine a covariance, and no start did better.",
         i = "Try a smaller {.arg k}, or a simpler {.arg covariance}."
       ),
       "spurious"

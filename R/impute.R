@@ -7,7 +7,8 @@
 #' Filled values vary less than real ones would, so later estimates of spread
 #' from the filled table are too small.
 #'
-#' @param fit A [fit][mixwell_fit] or a [gaussian_mixture()].
+#' @param fit A [fit][mixwell_fit], a [gaussian_mixture()] or the result of
+#'   [select_k()].
 #' @param x A table with the model's columns, as for `newdata` in
 #'   [predict()][predict.mixwell_fit()], or `NULL` for the rows that were
 #'   fitted.
@@ -23,9 +24,11 @@
 #' head(impute(fit, airquality))
 impute <- function(fit, x = NULL, groups = NULL) {
   call <- environment()
-  check_made_by(
-    fit, c("mixwell_fit", "mixwell_mixture"), "a fit or gaussian_mixture()", call
-  )
+  check_given(fit, call)
+  fit <- chosen_fit(fit)
+  if (!is_model(fit)) {
+    abort_argument(fit, "fit", "a fit or a gaussian_mixture()", call)
+  }
   session <- new_session(call)
   data <- rows_to_predict(fit, x, groups, session, call, arg = "x")
   filled <- if (inherits(fit, "mixwell_kmeans")) {
@@ -35,7 +38,10 @@ impute <- function(fit, x = NULL, groups = NULL) {
   }
   gaps <- is.na(data$x)
   filled <- replace(data$x, gaps, filled[gaps])
-  if (is.null(x)) filled else put_back(x, filled, which(colSums(gaps) > 0), fit)
+  if (is.null(x)) {
+    return(filled)
+  }
+  put_back(x, filled, which(colSums(gaps) > 0), fit)
 }
 
 # Writes the given columns of `filled` to where they came from in `x`.

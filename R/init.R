@@ -2,41 +2,56 @@
 
 # `method` is "kmeans", "gmm" or "vb". VB's starts may have fewer than k parts.
 new_request <- function(init, restarts, k, data, control, method, call) {
-  if (!is.null(restarts)) {
-    restarts <- check_count(restarts, call)
-    check_size(
-      restarts * 1e4, "So many restarts", "Ask for fewer {.arg restarts}.", call
-    )
-  }
-  repeats <- if (is.null(restarts)) 10L else restarts
+  restarts <- check_restarts(restarts, init, call)
   request <- list(
-    k = k, init = "given", restarts = repeats, given = list(), seed = 0,
+    k = k, init = "given", restarts = restarts, given = list(), seed = 0,
     control = control,
     report = if (control$verbose) new_reporter(objective_names[[method]])
   )
   if (is_string(init)) {
     request$init <- check_choice(init, initialisers(method), call)
-    if (init == "auto" && is.null(restarts)) {
-      request$restarts <- 0L
-    }
     request$seed <- draw_seed()
   } else if (is.function(init)) {
-    request$given <- lapply(seq_len(repeats), function(start) {
+    check_initialiser(init, call)
+    request$given <- lapply(seq_len(restarts), function(start) {
       check_start(init(data$x, k), k, data, method, "init(x, k)", call)
     })
   } else {
-    if (!is.null(restarts) && restarts > 1) {
-      abort(
-        c(
-          "{.arg init} is one start, so {.arg restarts} has nothing to vary.",
-          i = "Leave {.arg restarts} out, or give a name or a function."
-        ),
-        "init", call
-      )
-    }
     request$given <- list(check_start(init, k, data, method, "init", call))
   }
   request
+}
+
+# 0 leaves the number to the search.
+check_restarts <- function(restarts, init, call) {
+  if (is.null(restarts)) {
+    return(if (is_string(init) && init == "auto") 0L else 10L)
+  }
+  restarts <- check_count(restarts, call)
+  if (restarts > 1 && !is_string(init) && !is.function(init)) {
+    abort(
+      c(
+        "{.arg init} is one start, so {.arg restarts} has nothing to vary.",
+        i = "Leave {.arg restarts} out, or give a name or a function."
+      ),
+      "init", call
+    )
+  }
+  check_size(
+    restarts * 1e4, "So many restarts", "Ask for fewer {.arg restarts}.", call
+  )
+  restarts
+}
+
+check_initialiser <- function(init, call) {
+  arguments <- names(formals(init))
+  if (length(arguments) < 2 && !"..." %in% arguments) {
+    abort(
+      "A function given as {.arg init} must take two arguments, {.arg x} and
+       {.arg k}.",
+      "init", call
+    )
+  }
 }
 
 initialisers <- function(method) {
@@ -53,18 +68,13 @@ draw_seed <- function() {
 
 # Returns a matrix of centres, integer labels for the view's rows, or a mixture.
 check_start <- function(start, k, data, method, arg, call) {
-  if (inherits(start, c("mixwell_fit", "mixwell_mixture"))) {
+  start <- simplify_start(chosen_fit(start), method)
+  if (is_model(start)) {
     start <- align_mixture(as_mixture(start), data$columns, arg, call)
-    size <- length(start$proportions)
-    if (method == "kmeans") start <- start$means
-  } else if (inherits(start, "kmeans")) {
-    return(check_start(start$centers, k, data, method, arg, call))
+    size <- start$k
   } else if (is_centres(start, k, data)) {
-    start <- as_points(start, arg, call, data$columns)
+    start <- check_start_centres(start, data, arg, call)
     size <- nrow(start)
-    if (!all(is.finite(start) & abs(start) <= 1e100)) {
-      abort("The centres in {.arg {arg}} must all be finite.", "init", call)
-    }
   } else {
     start <- check_start_labels(start, data, arg, call)
     size <- max(start)
@@ -79,6 +89,32 @@ check_start <- function(start, k, data, method, arg, call) {
     )
   }
   start
+}
+
+# K-means needs only a model's centres, and stats::kmeans() has nothing more.
+simplify_start <- function(start, method) {
+  if (is_model(start)) {
+    if (method == "kmeans") cluster_centres(start) else start
+  } else if (inherits(start, "kmeans")) {
+    start$centers
+  } else {
+    start
+  }
+}
+
+check_start_centres <- function(start, data, arg, call) {
+  centres <- as_points(start, arg, call, data$columns)
+  row <- which(rowSums(!is.finite(centres) | abs(centres) > 1e100) > 0)[1]
+  if (!is.na(row)) {
+    abort(
+      c(
+        "Centre {row} in {.arg {arg}} has a missing or infinite entry.",
+        i = "Choose centres from rows without gaps."
+      ),
+      "init", call
+    )
+  }
+  centres
 }
 
 is_centres <- function(start, k, data) {
@@ -98,13 +134,12 @@ check_start_labels <- function(start, data, arg, call) {
     abort_argument(start, arg, expected, call)
   }
   rows <- data$view$rows
-  labels <- as.integer(as_classes(if (is.null(rows)) start else start[rows]))
-  if (anyNA(labels)) {
-    row <- which(is.na(labels))[1]
+  labels <- code_classes(if (is.null(rows)) start else start[rows])$codes
+  unlabelled <- if (is.null(rows)) which(is.na(labels)) else rows[is.na(labels)]
+  if (length(unlabelled) > 0) {
     abort(
       c(
-        "{.arg {arg}} has no label for row
-         {if (is.null(rows)) row else rows[row]}.",
+        "{.arg {arg}} has no label for row {min(unlabelled)}.",
         i = "A start needs a label for every row."
       ),
       "init", call

@@ -40,7 +40,8 @@
 #' @returns A [fit][mixwell_fit] of class `mixwell_kmeans`. It also inherits
 #'   from `kmeans` and has all the fields of [stats::kmeans()], among them
 #'   `centers` (k x d) and `tot.withinss`. `scale` has the d standard deviations
-#'   if `standardize` is `TRUE`. The objective in `trace` is `sse`.
+#'   if `standardize` is `TRUE`. `entries` counts the observed values of each
+#'   column that varies, for [logLik()]. The objective in `trace` is `sse`.
 #' @references Fritzke, B. (2020). Breathing K-means. arXiv:2006.15666.
 #' @family fitting functions
 #' @export
@@ -70,6 +71,7 @@ fit_kmeans <- function(x, k, init = "auto", restarts = NULL,
   )
   check_fitted(result, call)
   fit <- new_kmeans(result, data, scale, request$init, session, match.call())
+  explain_constant_columns(data)
   warn_if_unconverged(fit)
   fit
 }
@@ -91,6 +93,7 @@ new_kmeans <- function(result, data, scale, init, session, call) {
     size = if (is.null(data$weights)) as.integer(result$size) else result$size,
     k = k,
     scale = scale,
+    entries = varying_entries(data),
     initial = in_data_units(result$initial),
     path = if (length(result$path) > 0) lapply(result$path, in_data_units)
   )
@@ -107,29 +110,4 @@ total_squares <- function(data, scale) {
   weight <- data$moments$weight
   squares <- data$moments$variance * (weight - (weight > 1))
   sum(if (is.null(scale)) squares else squares / scale^2)
-}
-
-kmeans_mixture <- function(fit) {
-  entries <- fit$n * ncol(fit$centers)
-  if (fit$missing > 0) {
-    weights <- if (is.null(fit$weights)) 1 else fit$weights
-    entries <- sum(weights * !is.na(fit$data))
-  }
-  sphere_mixture(
-    fit$centers, fit$size, fit$tot.withinss, fit$totss, entries, fit$scale
-  )
-}
-
-# K-means as a likelihood: equal spheres at its centres, with its sizes and its
-# pooled variance. A perfect fit keeps a sliver of variance, to stay finite.
-sphere_mixture <- function(centres, size, sse, totss, entries, scale) {
-  d <- ncol(centres)
-  k <- nrow(centres)
-  check_covariance_size(d, k, NULL)
-  variance <- max(sse, 1e-20 * totss, 1e-200) / entries
-  if (!is.null(scale)) variance <- variance * scale^2
-  new_mixture(
-    size / sum(size), centres, array(diag(variance, d), c(d, d, k)),
-    colnames(centres)
-  )
 }

@@ -4,9 +4,9 @@
 #' lower is better: BIC is \eqn{-2 \log L + df \log n}.
 #'
 #' K-means is read as a mixture of equal spheres at its centres, with its sizes
-#' as proportions and its pooled variance. A variational fit is scored at its
-#' point estimates. All likelihoods are in the data's own units, so the three
-#' kinds of fit can be compared.
+#' as proportions and its pooled variance, in which constant columns have no
+#' part. A variational fit is scored at its point estimates. All likelihoods are
+#' in the data's own units, so the three kinds of fit can be compared.
 #'
 #' @param object A [fit][mixwell_fit].
 #' @param method `"centers"` or `"classes"`, as in [stats::fitted.kmeans()].

@@ -7,7 +7,8 @@
 #' @param means Numeric k x d matrix or data frame, one row a component. In one
 #'   dimension, a vector of k means. Its column names name the columns.
 #' @param covariances A d x d x k array, a list of k matrices, or one d x d
-#'   matrix for all components. In one dimension, a vector of variances.
+#'   matrix for all components. In one dimension, a vector of variances. Where
+#'   both have column names, they are matched to those of `means`.
 #' @returns A list of class `mixwell_mixture`, with `k`, `proportions` (k),
 #'   `means` (k x d) and `covariances` (d x d x k).
 #' @export
@@ -21,8 +22,29 @@
 #' fit_gmm(points[c("x", "y")], 2)
 gaussian_mixture <- function(proportions, means, covariances) {
   call <- environment()
-  if (!is.numeric(proportions) || !all(is.finite(proportions)) ||
-    any(proportions <= 0) || abs(sum(proportions) - 1) > 1e-6) {
+  proportions <- check_proportions(proportions, call)
+  k <- length(proportions)
+  means <- check_means(means, k, call)
+  d <- ncol(means)
+  check_given(covariances, call)
+  check_covariance_size(d, k, call)
+  columns <- describe_columns(colnames(means), d)
+  covariances <- list_covariances(covariances, k, d, "covariances", call)
+  covariances <- vapply(seq_len(k), function(component) {
+    check_covariance_matrix(
+      align_square(covariances[[component]], columns, "covariances", call), d,
+      "Component {component} of {.arg covariances}", call
+    )
+  }, matrix(0, d, d))
+  new_mixture(
+    proportions, means, array(covariances, c(d, d, k)), colnames(means)
+  )
+}
+
+check_proportions <- function(proportions, call) {
+  check_given(proportions, call)
+  positive <- is.numeric(proportions) && isTRUE(all(proportions > 0))
+  if (!positive || abs(sum(proportions) - 1) > 1e-6) {
     abort(
       c(
         "{.arg proportions} must be positive numbers that sum to 1.",
@@ -31,27 +53,24 @@ gaussian_mixture <- function(proportions, means, covariances) {
       "argument", call
     )
   }
-  k <- length(proportions)
+  as.double(proportions) / sum(proportions)
+}
+
+check_means <- function(means, k, call) {
+  check_given(means, call)
   if (k == 1 && is.vector(means, "numeric")) {
     means <- t(means)
   }
   means <- as_points(means, "means", call)
-  if (nrow(means) != k || ncol(means) == 0 || !all(is.finite(means))) {
-    expected <- paste("finite, with a row for each of the", k, "components")
+  if (nrow(means) != k || ncol(means) == 0) {
+    expected <- paste("a matrix with a row for each of", counted(k, "mean"))
     abort_argument(means, "means", expected, call)
   }
-  d <- ncol(means)
-  covariances <- list_covariances(covariances, k, d, "covariances", call)
-  covariances <- vapply(seq_len(k), function(component) {
-    check_covariance_matrix(
-      covariances[[component]], d,
-      "Component {component} of {.arg covariances}", call
-    )
-  }, matrix(0, d, d))
-  new_mixture(
-    as.double(proportions) / sum(proportions), means,
-    array(covariances, c(d, d, k)), colnames(means)
-  )
+  row <- which(rowSums(!is.finite(means)) > 0)[1]
+  if (!is.na(row)) {
+    abort("Row {row} of {.arg means} must be finite.", "argument", call)
+  }
+  means
 }
 
 # The ways of writing k covariances, as a list of k.
@@ -67,7 +86,10 @@ list_covariances <- function(covariances, k, d, arg, call) {
     covariances <- rep(list(given), k)
   }
   if (!is.list(covariances) || length(covariances) != k) {
-    expected <- sprintf("a list of %d matrices, or a %d x %d x %d array", k, d, d, k)
+    expected <- sprintf(
+      "a list of %s, or a %d x %d x %d array",
+      counted(k, "matrix", "matrices"), d, d, k
+    )
     abort_argument(given, arg, expected, call)
   }
   covariances

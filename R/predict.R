@@ -32,8 +32,8 @@ predict.mixwell_fit <- function(object, newdata = NULL, type = "cluster",
   call <- environment()
   check_dots_empty(...)
   check_choice(type, c("cluster", "prob", "log_density"), call)
-  if (is.null(newdata) && is.null(groups) && type == "cluster" &&
-    inherits(object, "mixwell_fit")) {
+  same_rows <- is.null(newdata) && is.null(groups)
+  if (same_rows && type == "cluster" && inherits(object, "mixwell_fit")) {
     return(object$cluster)
   }
   session <- new_session(call)
@@ -68,7 +68,10 @@ rows_to_predict <- function(object, newdata, groups, session, call,
     return(prepare_newdata(newdata, columns, session, call, groups, arg))
   }
   if (is.null(object$data) || !is.null(groups)) {
-    abort("{.arg {arg}} must be given.", "argument", call)
+    with <- if (is.null(groups)) "a model without data" else "{.arg groups}"
+    abort(
+      paste0("{.arg {arg}} must be given with ", with, "."), "argument", call
+    )
   }
   training_data(object)
 }
@@ -98,7 +101,8 @@ predict_rows <- function(object, data, type, session) {
     )
   } else if (type == "log_density" && inherits(object, "mixwell_vb")) {
     independent <- structure_code(object$covariance) == "VVI"
-    cpp_student_log_densities(view, student_mixture(object), independent, session)
+    mixture <- student_mixture(object)
+    cpp_student_log_densities(view, mixture, independent, session)
   } else {
     kmeans <- inherits(object, "mixwell_kmeans")
     cpp_explain(view, if (kmeans) as_mixture(object) else object, type, session)

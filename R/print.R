@@ -98,10 +98,10 @@ print.mixwell_mixture <- function(x, digits = 4, ...) {
 print_clusters <- function(leading, centres, digits, most_rows = 12) {
   rows <- seq_len(min(nrow(centres), most_rows))
   columns <- seq_len(min(ncol(centres), 50))
-  values <- cbind(leading, centres[, columns, drop = FALSE])[rows, , drop = FALSE]
+  values <- cbind(leading, centres[, columns, drop = FALSE])
   names <- encodeString(c(colnames(leading), column_names(centres)[columns]))
   cells <- lapply(seq_along(names), function(j) {
-    shown <- format(values[, j], digits = digits)
+    shown <- format(values[rows, j], digits = digits)
     format(c(names[j], shown), justify = "right")
   })
   cells <- c(list(format(c("", rows))), cells)

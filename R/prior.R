@@ -59,8 +59,10 @@ complete_prior <- function(prior, code, k, columns, call) {
     abort_argument(nu, "nu", paste("above d - 1 =", block - 1), call)
   }
   m <- prior$m
-  if (!is.null(m)) {
-    m <- if (length(m) == 1) rep(m, d) else as_points(t(c(m)), "m", call, columns)
+  if (length(m) == 1) {
+    m <- rep(m, d)
+  } else if (!is.null(m)) {
+    m <- as_points(t(c(m)), "m", call, columns)
   }
   list(
     alpha = if (is.null(prior$alpha)) 1 / k else prior$alpha,

@@ -27,10 +27,15 @@ sample_clusters <- function(fit, nsim = 1) {
 #' @rdname sample_clusters
 #' @export
 count_clusters <- function(fit, nsim = 1000) {
-  occupied <- if (is.matrix(fit) && is.numeric(fit) && length(fit) > 0) {
+  call <- environment()
+  check_given(fit, call)
+  occupied <- if (is.matrix(fit) && length(fit) > 0) {
+    if (!is_whole(fit[!is.na(fit)], 1)) {
+      abort_argument(fit, "fit", "a fit, or draws from sample_clusters()", call)
+    }
     apply(fit, 2, function(draw) sum(!is.na(unique(draw))))
   } else {
-    colSums(draw_clusters(fit, nsim, keep = FALSE, environment()) > 0)
+    colSums(draw_clusters(fit, nsim, keep = FALSE, call) > 0)
   }
   structure(
     list(counts = table(components = occupied), mean = mean(occupied)),
@@ -39,13 +44,16 @@ count_clusters <- function(fit, nsim = 1000) {
 }
 
 draw_clusters <- function(fit, nsim, keep, call) {
-  if (inherits(fit, "mixwell_selection")) fit <- fit$best
-  check_made_by(fit, c("mixwell_gmm", "mixwell_vb"), "fit_gmm() or fit_vb()", call)
+  check_given(fit, call)
+  fit <- check_made_by(
+    chosen_fit(fit), c("mixwell_gmm", "mixwell_vb"), "fit_gmm() or fit_vb()",
+    call, "fit"
+  )
   nsim <- check_count(nsim, call)
   data <- training_data(fit)
   check_size(
     nsim * (4 * keep * nrow(data$x) + 80 * fit$k),
-    sprintf("%s draws of %s", format_count(nsim), counted(nrow(data$x), "row")),
+    paste(counted(nsim, "draw"), "of", counted(nrow(data$x), "row")),
     "Ask for fewer at a time.", call
   )
   view <- prediction_view(data)

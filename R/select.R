@@ -6,10 +6,12 @@
 #' | `criterion` | Score | Better |
 #' |---|---|---|
 #' | `"bic"` | \eqn{-2 \log L + df \log n} | lower |
-#' | `"icl"` | BIC less twice the sum of each row's largest log responsibility | lower |
+#' | `"icl"` | BIC \eqn{- 2 \sum_i \log \max_k r_{ik}} | lower |
 #' | `"aic"` | \eqn{-2 \log L + 2 df} | lower |
 #' | `"cv"` | held-out log-likelihood per point, over `folds` | higher |
 #' | `"test"` | log-likelihood per point of `test` | higher |
+#'
+#' Here \eqn{r_{ik}} is the responsibility of component k for row i.
 #'
 #' With `init = "auto"`, each candidate is also started from its neighbours in
 #' k, so the log-likelihood of sound mixtures never falls as k grows (unless
@@ -31,11 +33,13 @@
 #' @param folds For `"cv"`: a whole number of random folds; the result of
 #'   [random_splits()]; a vector with each row's fold; or a list of vectors of
 #'   held-out row numbers. Every candidate gets the same folds, and no group is
-#'   split.
+#'   split. A row whose fold is `NA` is never held out. A held-out row with a
+#'   known label is scored together with that label.
 #' @param test For `"test"`: a table with the columns of `x`.
 #' @param ... Must be empty. The arguments after it must be named in full.
 #' @param init `"auto"`, a named initialiser or a `function(x, k)`, as in
 #'   [fit_gmm()] and [fit_kmeans()].
+#' @param control The result of [fit_control()], whose `verbose` is ignored.
 #' @param standardize As in [fit_kmeans()]. For K-means only.
 #' @param fixed As in [fit_gmm()], for the first components. Any beyond those
 #'   that it describes are free.
@@ -44,9 +48,9 @@
 #'     `x`.
 #'   * `table`: a data frame with one row a candidate. It has `k`, `covariance`,
 #'     `loglik`, `df`, `bic`, `icl`, `aic`, `penalized_loglik`
-#'     (\eqn{\log L - \frac{df}{2} \log n}, where higher is better), and a `note`
-#'     if the candidate could not be fitted or is spurious. K-means adds `sse`.
-#'     With held-out rows it has `train`, `test` and the standard error
+#'     (\eqn{\log L - \frac{df}{2} \log n}, where higher is better), and a
+#'     `note` if the candidate could not be fitted or is spurious. K-means adds
+#'     `sse`. With held-out rows it has `train`, `test` and the standard error
 #'     `test_se`, each per point, for the start with the best training score.
 #'   * `runs`: a data frame with `k`, `covariance`, `fold`, `start`, and the
 #'     per-point `train` and `test` scores. A search counts as one start.
@@ -81,24 +85,29 @@ select_k <- function(x, k = 1:9, method = "gmm", covariance = "full",
   check_total_weight(data, call)
   plan <- list(
     method = method, candidates = list_candidates(k, method, covariance, call),
-    known = check_fixed(fixed, count_fixed(fixed), data$columns, call),
+    known = check_fixed(
+      fixed, count_fixed(fixed, data$columns$d), data$columns, call
+    ),
+    highest_label = max(0L, data$labels),
     init = init, restarts = restarts, standardize = standardize,
     control = control, session = session, call = call
   )
 
-  splits <- if (criterion == "cv") make_splits(folds, data, call)
-  held_out <- if (criterion == "cv") cross_validate(plan, data, splits)
+  held_out <- if (criterion == "cv") {
+    cross_validate(plan, data, make_splits(folds, data, call))
+  }
   if (criterion == "test") {
     test <- prepare_test(test, data, session, call)
   }
-  tabulate <- function(runs) {
-    candidate_table(plan, runs, data$n, held_out, isTRUE(attr(splits, "random")))
+  overlapping <- inherits(folds, "mixwell_splits")
+  score <- function(runs) {
+    candidate_table(plan, runs, data$n, held_out, overlapping)
   }
   swept <- sweep_candidates(plan, data, test, function(runs) {
-    rank_candidates(tabulate(runs), criterion, data$n)
+    rank_candidates(score(runs), criterion, data$n)
   })
   new_selection(
-    plan, data, swept, tabulate(swept$runs), held_out, criterion, match.call()
+    plan, data, swept, score(swept$runs), held_out, criterion, match.call()
   )
 }
 
@@ -115,24 +124,28 @@ check_selection_options <- function(method, criterion, init, call, given) {
     covariance = "gmm", groups = "gmm", labels = "gmm", fixed = "gmm",
     ridge = "gmm", standardize = "kmeans", folds = "cv", test = "test"
   )
-  idle <- names(needs)[given[names(needs)] & !needs %in% c(method, criterion)][1]
+  unmet <- names(needs)[!needs %in% c(method, criterion)]
+  idle <- unmet[given[unmet]][1]
   if (!is.na(idle)) {
-    setting <- if (idle %in% c("folds", "test")) "criterion" else "method"
     abort(
       c(
         "{.arg {idle}} has a meaning only with
-         {.code {setting} = \"{needs[[idle]]}\"}.",
+         {.code {if (idle %in% c('folds', 'test')) 'criterion' else 'method'} =
+         \"{needs[[idle]]}\"}.",
         i = "Set that, or leave {.arg {idle}} out."
       ),
       "argument", call
     )
   }
   if (criterion == "test" && !given[["test"]]) {
-    abort("{.code criterion = \"test\"} needs a {.arg test} set.", "argument", call)
+    abort(
+      "{.code criterion = \"test\"} needs a {.arg test} set.", "argument", call
+    )
   }
   if (!is_string(init) && !is.function(init)) {
     abort_argument(
-      init, "init", "a name or a function", call, "One start cannot suit every k."
+      init, "init", "a name or a function", call,
+      "One start cannot suit every k."
     )
   }
 }
@@ -165,103 +178,4 @@ prepare_test <- function(test, data, session, call) {
     abort("{.arg test} has no rows with values.", "data", call)
   }
   view
-}
-
-# One row a candidate, from the winning runs on all the rows and on each fold.
-candidate_table <- function(plan, runs, n, held_out, random_splits) {
-  best <- lapply(runs, `[`, runs$best)
-  bic <- -2 * best$train + best$df * log(n)
-  table <- c(plan$candidates, list(
-    loglik = best$train, df = best$df, bic = bic,
-    icl = bic - 2 * best$log_certainty, aic = -2 * best$train + 2 * best$df,
-    penalized_loglik = -bic / 2
-  ))
-  table$sse <- best$sse
-  if (!is.null(held_out)) {
-    scores <- pool_folds(held_out, random_splits)
-    best$note <- ifelse(nzchar(best$note), best$note, scores$note)
-    table <- c(table, scores[c("train", "test", "test_se")])
-  } else if (any(best$n_test > 0)) {
-    table$train <- best$train / n
-    table$test <- best$test / best$n_test
-    table$test_se <- best$test_sd / sqrt(best$n_test)
-  }
-  new_frame(c(table, list(note = best$note)))
-}
-
-# On the scale of BIC. A candidate with a note can win only if all have one.
-rank_candidates <- function(table, criterion, n) {
-  scores <- if (criterion %in% c("cv", "test")) {
-    -2 * n * table$test
-  } else {
-    table[[criterion]]
-  }
-  usable <- !is.na(scores) & !is.na(table$loglik)
-  if (any(usable & !nzchar(table$note))) {
-    usable <- usable & !nzchar(table$note)
-  }
-  # Equal models, such as any structure's at k = 1, must not differ by rounding.
-  replace(signif(scores, 10), !usable, Inf)
-}
-
-new_selection <- function(plan, data, swept, table, held_out, criterion, call) {
-  scores <- rank_candidates(table, criterion, data$n)
-  if (!any(is.finite(scores))) {
-    abort(
-      c(
-        "No candidate could be fitted: {table$note[1]}.",
-        i = "Try a smaller {.arg k}, or a simpler {.arg covariance}."
-      ),
-      "fit", plan$call
-    )
-  }
-  chosen <- table[which.min(scores), ]
-  runs <- if (is.null(held_out)) swept$runs else held_out
-  selection <- structure(
-    list(
-      k = chosen$k, covariance = chosen$covariance,
-      best = build_best(plan, data, swept, chosen, call), table = table,
-      runs = new_frame(list(
-        k = table$k[runs$candidate],
-        covariance = table$covariance[runs$candidate],
-        fold = runs$fold, start = runs$start, train = runs$train / runs$n_train,
-        test = runs$test / replace(runs$n_test, runs$n_test == 0, NA)
-      )),
-      criterion = criterion, method = plan$method, call = call,
-      format_version = format_version
-    ),
-    class = "mixwell_selection"
-  )
-  if (chosen$k == max(table$k) && chosen$k > min(table$k)) {
-    warn(
-      c(
-        "The best k is {chosen$k}, the largest that was tried.",
-        i = "Widen {.arg k} to see whether more clusters do better."
-      ),
-      "limit"
-    )
-  }
-  selection
-}
-
-# The chosen fit, with the call that would fit it alone.
-build_best <- function(plan, data, swept, chosen, call) {
-  call <- call[!names(call) %in% c("method", "criterion", "folds", "test")]
-  call[[1]] <- as.name(paste0("fit_", plan$method))
-  call$k <- chosen$k
-  init <- if (is.function(plan$init)) "given" else plan$init
-  if (plan$method == "kmeans") {
-    scale <- if (plan$standardize) column_scales(data)
-    fit <- new_kmeans(swept$best, data, scale, init, plan$session, call)
-  } else {
-    call$covariance <- chosen$covariance
-    result <- c(swept$best, df = chosen$df)
-    fit <- new_gmm(
-      result, data, chosen$covariance, plan$known, init, plan$session, call
-    )
-    explain_floor(fit, data, plan$session)
-    warn_if_spurious(fit)
-  }
-  warn_if_unconverged(fit)
-  fit
 }

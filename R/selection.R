@@ -5,13 +5,13 @@
 #'
 #' @param x,object The result of [select_k()], or its summary.
 #' @param digits Whole number of significant digits.
-#' @param ... For `predict()`, passed to [predict.mixwell_fit()]. Otherwise
-#'   ignored.
+#' @param nsim,seed As in [simulate.mixwell_fit()].
+#' @param ... For `predict()`, `coef()`, `fitted()` and `simulate()`, passed to
+#'   the fit's method. Otherwise ignored.
 #' @returns `print()` returns `x` invisibly. `summary()` returns a list of class
 #'   `mixwell_selection_summary`, with the `description`, the `table` from best
-#'   to worst, and the summary of the `best` fit. `predict()`, `logLik()` and
-#'   `nobs()` return what they do for a fit, so [stats::BIC()] and
-#'   [stats::AIC()] work too.
+#'   to worst, and the summary of the `best` fit. The others return what they do
+#'   for a fit, so [stats::BIC()] and [stats::AIC()] work too.
 #' @aliases BIC.mixwell_selection
 #' @export
 #' @examples
@@ -28,12 +28,15 @@ print.mixwell_selection <- function(x, digits = 6, ...) {
     "k", if (x$method == "gmm") "covariance" else "sse", "loglik", "df",
     if (is_held_out(x)) c("train", "test", "test_se") else x$criterion
   )
-  chosen <- ifelse(shown == order_candidates(x)[1], "<- best", "")
-  remarks <- format(strtrim(trimws(paste(chosen, table$note[shown])), 30))
+  notes <- table$note[shown]
+  distinct <- unique(notes[nzchar(notes)])
+  marks <- ifelse(nzchar(notes), sprintf("[%d]", match(notes, distinct)), "")
+  marks <- paste0(ifelse(shown == order_candidates(x)[1], "<- best", ""), marks)
   print(
-    cbind(table[shown, columns], " " = remarks),
+    cbind(table[shown, columns], " " = format(marks)),
     digits = digits, row.names = FALSE
   )
+  write_wrapped(sprintf("[%d] %s", seq_along(distinct), distinct))
   if (nrow(table) > length(shown)) {
     hidden <- counted(nrow(table) - length(shown), "worse candidate")
     write_wrapped(paste0("... and ", hidden, ": see $table"))
@@ -58,7 +61,8 @@ summary.mixwell_selection <- function(object, ...) {
 #' @export
 print.mixwell_selection_summary <- function(x, digits = 6, ...) {
   write_wrapped(c(x$description, ""))
-  print(x$table, digits = digits, row.names = FALSE)
+  says_something <- function(column) any(!is.na(column) & nzchar(column))
+  print(Filter(says_something, x$table), digits = digits, row.names = FALSE)
   cat("\n")
   print(x$best)
   invisible(x)
@@ -82,12 +86,31 @@ nobs.mixwell_selection <- function(object, ...) {
   nobs(object$best)
 }
 
+#' @rdname print.mixwell_selection
+#' @export
+coef.mixwell_selection <- function(object, ...) {
+  coef(object$best, ...)
+}
+
+#' @rdname print.mixwell_selection
+#' @export
+fitted.mixwell_selection <- function(object, ...) {
+  fitted(object$best, ...)
+}
+
+#' @rdname print.mixwell_selection
+#' @export
+simulate.mixwell_selection <- function(object, nsim = 1, seed = NULL, ...) {
+  simulate(object$best, nsim, seed, ...)
+}
+
 is_held_out <- function(selection) {
   selection$criterion %in% c("cv", "test")
 }
 
 order_candidates <- function(selection) {
-  order(rank_candidates(selection$table, selection$criterion, selection$best$n))
+  n <- selection$best$n
+  order(rank_candidates(selection$table, selection$criterion, n))
 }
 
 describe_criterion <- function(selection) {

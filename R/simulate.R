@@ -31,11 +31,14 @@ simulate.mixwell_fit <- function(object, nsim = 1, seed = NULL, group_size = 1,
     "Simulate fewer at a time.", call
   )
   if (!is.null(seed)) {
-    if (!is_number(seed)) abort_argument(seed, "seed", "a number or NULL", call)
+    if (!is_number(seed) || abs(seed) > .Machine$integer.max) {
+      abort_argument(seed, "seed", "an integer or NULL", call)
+    }
     # As in stats::simulate(), the session's stream resumes afterwards.
-    if (!exists(".Random.seed", globalenv())) stats::runif(1)
-    stream <- get(".Random.seed", globalenv())
-    on.exit(assign(".Random.seed", stream, globalenv()))
+    global <- globalenv()
+    if (is.null(global[[".Random.seed"]])) stats::runif(1)
+    stream <- global[[".Random.seed"]]
+    on.exit(global[[".Random.seed"]] <- stream)
     set.seed(seed)
   }
 
@@ -60,10 +63,3 @@ simulate.mixwell_fit <- function(object, nsim = 1, seed = NULL, group_size = 1,
 #' @rdname simulate.mixwell_fit
 #' @export
 simulate.mixwell_mixture <- simulate.mixwell_fit
-
-# A matrix's column names, with x1, x2 and so on where it has none.
-column_names <- function(x) {
-  names <- if (is.null(colnames(x))) character(ncol(x)) else colnames(x)
-  unnamed <- is.na(names) | !nzchar(names)
-  replace(names, unnamed, paste0("x", which(unnamed)))
-}

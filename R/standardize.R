@@ -1,5 +1,5 @@
-# K-means on z-scores. The kernels scale each column as they read it, so the data
-# is never copied. `scale` has the standard deviations, or is NULL.
+# K-means on z-scores. The kernels scale each column as they read it, so the
+# data is never copied. `scale` has the standard deviations, or is NULL.
 
 # A constant column is left as it is.
 column_scales <- function(data) {

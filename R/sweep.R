@@ -18,7 +18,9 @@ sweep_candidates <- function(plan, data, test, judge = NULL) {
   control$verbose <- FALSE
   sizes <- unique(plan$candidates$k[tried])
   requests <- lapply(sizes, function(k) {
-    new_request(plan$init, plan$restarts, k, data, control, plan$method, plan$call)
+    new_request(
+      plan$init, plan$restarts, k, data, control, plan$method, plan$call
+    )
   })[match(plan$candidates$k[tried], sizes)]
 
   sweep <- if (plan$method == "kmeans") sweep_kmeans else sweep_gmm
@@ -38,7 +40,7 @@ sweep_gmm <- function(plan, data, test, requests, tried, judge) {
     )
   })
   numbers <- match(covariances, unique(covariances))
-  requests <- Map(function(request, model) c(request, model = model), requests, numbers)
+  requests <- Map(c, requests, model = numbers)
   cpp_sweep_gmm(data$view, test, models, requests, judge, plan$session)
 }
 
@@ -62,7 +64,7 @@ score_kmeans <- function(run, data, test, scale, session) {
   if (is.finite(run$sse)) {
     mixture <- sphere_mixture(
       unscale_centres(run$centers, scale), run$size, run$sse,
-      total_squares(data, scale), sum(data$moments$weight), scale
+      total_squares(data, scale), varying_entries(data), scale
     )
     scores[1:2] <- cpp_explain(data$view, mixture, "loglik", session)
     scores[5] <- cpp_count_parameters("EII", mixture$k, ncol(data$x))
@@ -83,15 +85,9 @@ score_kmeans <- function(run, data, test, scale, session) {
 complete_runs <- function(runs, tried, obstacles, data, test) {
   skipped <- which(!is.na(obstacles))
   count <- length(skipped)
-  for (score in union(c("df", "train", "log_certainty", "test"), names(runs))) {
-    filler <- switch(score,
-      candidate = ,
-      start = ,
-      best = ,
-      note = NULL,
-      rep(NA_real_, count)
-    )
-    runs[[score]] <- c(runs[[score]], filler)
+  scores <- union(c("df", "train", "log_certainty", "test"), names(runs))
+  for (score in setdiff(scores, c("candidate", "start", "best", "note"))) {
+    runs[[score]] <- c(runs[[score]], rep(NA_real_, count))
   }
   runs$candidate <- c(tried[runs$candidate], skipped)
   runs$start <- c(runs$start, rep(1L, count))
@@ -110,15 +106,20 @@ find_obstacles <- function(plan, data) {
   k <- plan$candidates$k
   d <- ncol(data$x)
   reasons <- rep(NA_character_, length(k))
+  only <- function(count, noun) {
+    verb <- if (count == 1) "is" else "are"
+    paste("there", verb, "only", counted(count, noun))
+  }
   distinct <- cpp_count_distinct_rows(data$view, max(k))
-  reasons[k > distinct] <- paste("there are only", counted(distinct, "distinct row"))
+  reasons[k > distinct] <- only(distinct, "distinct row")
   groups <- count_groups(data$view)
-  reasons[k > groups] <- paste("there are only", counted(groups, "group"))
-  named <- max(0L, data$labels, length(plan$known))
-  reasons[k < named] <- paste("labels or fixed values name", named, "components")
-  if (named > 0 && count_known(plan$known, "proportion") == length(plan$known) &&
-    length(plan$known) > 0) {
-    reasons[k > length(plan$known)] <- "the fixed proportions leave no room"
+  reasons[k > groups] <- only(groups, "group")
+  known <- length(plan$known)
+  reasons[k < known] <- paste("fixed values name", known, "components")
+  labelled <- plan$highest_label
+  reasons[k < labelled] <- paste("labels name", labelled, "components")
+  if (known > 0 && count_known(plan$known, "proportion") == known) {
+    reasons[k > known] <- "the fixed proportions leave no room"
   }
   for (covariance in stats::na.omit(unique(plan$candidates$covariance))) {
     obstacle <- structure_obstacle(
@@ -128,6 +129,7 @@ find_obstacles <- function(plan, data) {
       reasons[plan$candidates$covariance == covariance] <- obstacle
     }
   }
-  reasons[8 * d * d * k > covariance_limit] <- "its covariances would take over 2 GB"
+  too_large <- 8 * d * d * k > covariance_limit
+  reasons[too_large] <- "its covariances would take over 2 GB"
   reasons
 }

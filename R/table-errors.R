@@ -1,38 +1,87 @@
-# Says why a column is not numeric, and which reader option would mend it.
+# Says why a table or a column is not numeric, and what would mend it.
 
-abort_not_numbers <- function(values, label, arg, call) {
-  subject <- if (is.null(label)) "{.arg {arg}}" else
-    "Column {label} of {.arg {arg}}"
-  if (is.character(values) || is.factor(values)) {
-    text <- iconv(enc2utf8(as.character(values)), "UTF-8", "UTF-8", sub = "?")
-    filled <- !is_blank(text)
-    odd <- which(filled & is.na(suppressWarnings(as.numeric(text))))
-    row <- c(odd, which(filled))[1]
-    kind <- if (is.factor(values)) "a factor" else "text"
-    problem <- "must be numeric, but is {kind}: row {row} has
-                {.val {strtrim(text[row], 40)}}."
-    advice <- advise_on_text(text, odd, is.factor(values))
-  } else {
-    row <- c(if (is.atomic(values)) which(!is.na(values)), 1)[1]
-    kind <- class(values)[class(values) != "AsIs"][1]
-    problem <- "must be numeric, but holds
-                {.cls {if (is.na(kind)) typeof(values) else kind}} values from
-                row {row} on."
-    advice <- "Leave it out, or convert it to numbers in units of your choice."
+# NULL unless `x` is one of the things that get mistaken for a table.
+advise_on_object <- function(x) {
+  if (inherits(x, "dist")) {
+    "Give the points themselves, or turn distances into points with
+     {.fn cmdscale}."
+  } else if (is_string(x)) {
+    "To use a file, read it first, with {.fn read.csv} or the like."
+  } else if (is.list(x) || isS4(x) && !is.atomic(x)) {
+    "Convert it with {.fn as.data.frame} or {.fn as.matrix}."
   }
-  abort(c(paste(subject, problem), i = advice), "data", call)
 }
 
-# `odd` has the positions of the entries that do not read as numbers.
-advise_on_text <- function(text, odd, is_factor) {
-  if (length(odd) == 0) {
-    return(if (is_factor) {
-      "Leave it out, or use {.code as.numeric(as.character())} if its levels
-       are measurements."
+abort_not_numbers <- function(values, label, arg, call) {
+  is_text <- is.character(values) || is.factor(values)
+  fault <- if (is_text) describe_text(values) else describe_other(values)
+  subject <- paste0(if (!is.null(label)) "Column {label} of ", "{.arg {arg}}")
+  abort(
+    c(paste(subject, "must be numeric, but {fault$what}."), i = fault$advice),
+    "data", call
+  )
+}
+
+describe_text <- function(values) {
+  text <- valid_text(values)
+  odd <- odd_entries(text)
+  row <- c(odd, which(!is_blank(text)))[1]
+  list(
+    what = sprintf(
+      "is %s: row %d has %s", if (is.factor(values)) "a factor" else "text",
+      row, describe_value(text[row])
+    ),
+    advice = if (length(odd) > 0) {
+      advise_on_text(text, odd)
     } else {
-      "Convert it with {.fn as.numeric}."
-    })
+      advise_on_digits(text, is.factor(values))
+    }
+  )
+}
+
+describe_other <- function(values) {
+  row <- c(if (is.atomic(values)) which(!is.na(values)), 1)[1]
+  kind <- c(setdiff(class(values), "AsIs"), typeof(values))[1]
+  list(
+    what = sprintf("holds <%s> values from row %d on", kind, row),
+    advice = "Leave it out, or convert it to numbers in units of your choice."
+  )
+}
+
+# The positions of the entries that do not read as numbers.
+odd_entries <- function(text) {
+  which(!is_blank(text) & is.na(suppressWarnings(as.numeric(text))))
+}
+
+# One text column makes as.matrix() turn all the others to text as well.
+blame_text_column <- function(x, arg, call) {
+  if (is.character(x)) {
+    for (j in seq_len(ncol(x))) {
+      if (length(odd_entries(valid_text(x[, j]))) > 0) {
+        abort_not_numbers(x[, j], column_labels(colnames(x), j), arg, call)
+      }
+    }
   }
+}
+
+# For text in which every entry reads as a number.
+advise_on_digits <- function(text, is_factor) {
+  pointed <- trimws(grep(".", text, fixed = TRUE, value = TRUE))
+  if (is_factor) {
+    "Leave it out, or use {.code as.numeric(as.character())} if its levels are
+     measurements."
+  } else if (length(pointed) == 0) {
+    "Convert it with {.fn as.numeric}."
+  } else if (all(grepl("^[-+]?[1-9]\\d{0,2}[.]\\d{3}$", pointed))) {
+    "If the point marks thousands, remove it with {.fn gsub}. Then convert the
+     column with {.fn as.numeric}."
+  } else {
+    "Read the file with {.code dec = \".\"}, or convert the column with
+     {.fn as.numeric}."
+  }
+}
+
+advise_on_text <- function(text, odd) {
   for (cause in text_causes) {
     if (grepl(cause$pattern, trimws(text[odd[1]]), TRUE, perl = TRUE)) {
       return(cause$advice)
@@ -44,7 +93,7 @@ advise_on_text <- function(text, odd, is_factor) {
      with {.fn compare_clusters}."
   } else if (odd[1] <= 5) {
     "If that is a heading, read the file with {.code header = TRUE}, and pass
-     over titles or units with {.code skip}."
+     over titles or units with {.code skip}. Otherwise correct the entry."
   } else {
     "Correct or remove that row. If the entry means missing, give it to the
      reader as {.code na.strings} ({.code na} in readr and readxl)."
@@ -53,9 +102,20 @@ advise_on_text <- function(text, odd, is_factor) {
 
 text_causes <- list(
   list(
-    pattern = "^(n[./]?a\\.?|n\\.?d\\.?|null|none|nil|missing|[-.?]+|#.+)$",
+    pattern = "^(n[./]?a\\.?|n\\.?d\\.?|null|none|nil|missing|[-.?]+|#\\S+)$",
     advice = "If that means missing, give it to the reader as
-              {.code na.strings} ({.code na} in readr and readxl)."
+              {.code na.strings} ({.code na} in readr and readxl). Otherwise
+              remove the row."
+  ),
+  list(
+    pattern = "^# ",
+    advice = "Pass over comments with the reader's {.code skip} or
+              {.code comment.char} ({.code comment} in readr)."
+  ),
+  list(
+    pattern = "^[^,;\\s\\d]+([,;][^,;\\s]+){2,}$",
+    advice = "If that is the heading, pass over the lines above it with
+              {.code skip}, and check the reader's {.code sep}."
   ),
   list(
     pattern = "\\d.*[;\\t|]|[;\\t|].*\\d|^[-\\d.]+(,[-\\d.]+){2,}$(?<!,\\d{3})",
@@ -78,40 +138,25 @@ text_causes <- list(
     advice = "Leave dates out, or convert them to numbers in units of your
               choice."
   ),
+  # readr::parse_number() would silently drop these signs, or digits.
+  list(
+    pattern = "^([\u2212\u2013]\\d|[(].*\\d.*[)]$|[\\d.,]+-$)",
+    advice = "Write negative numbers with a plain {.code -} in front, for
+              instance with {.fn sub}, then use {.fn as.numeric}."
+  ),
+  list(
+    pattern = "^[-+]?\\d{1,3}([ '\u00a0\u202f]\\d{3})+([.,]\\d+)?$",
+    advice = "Remove the marks between thousands with {.fn gsub}, then use
+              {.fn as.numeric}."
+  ),
+  list(
+    pattern = "^[<>]",
+    advice = "A limit is not a measurement. Replace it by a number, or by
+              {.code NA}."
+  ),
   list(
     pattern = "^[^[:alnum:]]*\\d[^[:alpha:]]*$",
     advice = "Remove currency signs, percent signs and thousands marks, for
               instance with {.fn readr::parse_number}."
   )
 )
-
-# Readers can turn a file into a numeric table that is not the one meant.
-warn_if_misread <- function(x, moments, arg) {
-  n <- nrow(x)
-  names <- colnames(x)
-  if (ncol(x) > 1 && n >= 20) {
-    counts <- which(abs(moments$variance / (n * (n + 1) / 12) - 1) < 1e-9)
-    for (j in counts[x[1, counts] %in% 0:1]) {
-      if (isTRUE(all(diff(x[, j]) == 1))) {
-        warn(
-          c(
-            "Column {column_labels(names, j)} of {.arg {arg}} only numbers the
-             rows, and is being clustered with the rest.",
-            i = "Leave it out, or read the file with {.code row.names = 1}."
-          ),
-          "data"
-        )
-      }
-    }
-  }
-  if (!is.null(names) && all(grepl("^X[.]?\\d+[.]\\d+$", names, perl = TRUE))) {
-    warn(
-      c(
-        "The column names of {.arg {arg}}, such as {column_labels(names, 1)},
-         look like a row of data.",
-        i = "If the file has no heading, read it with {.code header = FALSE}."
-      ),
-      "data"
-    )
-  }
-}

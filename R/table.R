@@ -3,37 +3,43 @@
 
 # With `columns` (see `describe_columns()`), returns just those, in that order.
 as_points <- function(x, arg, call, columns = NULL) {
+  check_given(x, call, arg)
   if (is.data.frame(x)) {
     return(points_from_frame(x, arg, call, columns))
   }
-  if (is.null(x) || !is.atomic(x) || length(dim(x)) > 2) {
-    hint <- if (is.list(x) || isS4(x)) {
-      "Convert it with {.fn as.data.frame} or {.fn as.matrix}."
-    }
-    abort_argument(x, arg, "a numeric vector, matrix or data frame", call, hint)
-  }
-  if (is_string(x)) {
-    abort_argument(
-      x, arg, "a table of numbers", call,
-      "To use a file, read it first, with {.fn read.csv} or the like."
-    )
-  }
+  check_table_like(x, arg, call)
   if (!is.matrix(x)) {
-    values <- as_numbers(x, NULL, arg, call)
-    x <- if (!is.null(columns) && columns$d > 1) {
-      matrix(values, nrow = 1, dimnames = list(NULL, names(x)))
-    } else {
-      matrix(values, dimnames = if (!is.null(names(x))) list(names(x), NULL))
-    }
+    x <- points_from_vector(x, arg, call, columns)
   }
   chosen <- match_columns(colnames(x), ncol(x), columns, arg, call)
   if (!identical(chosen, seq_len(ncol(x)))) {
     x <- x[, chosen, drop = FALSE]
   }
-  if (is.double(x) && !is.object(x)) {
-    return(x)
+  if (is.object(x) || !holds_numbers(x)) {
+    blame_text_column(x, arg, call)
+    return(bind_columns(function(j) x[, j], dim(x), dimnames(x), arg, call))
   }
-  bind_columns(function(j) x[, j], dim(x), dimnames(x), arg, call)
+  if (!is.double(x)) {
+    storage.mode(x) <- "double"
+  }
+  x
+}
+
+check_table_like <- function(x, arg, call) {
+  hint <- advise_on_object(x)
+  if (!is.null(hint) || is.null(x) || !is.atomic(x) || length(dim(x)) > 2) {
+    abort_argument(x, arg, "a numeric vector, matrix or data frame", call, hint)
+  }
+}
+
+# A vector is one row for a model of several columns, and otherwise one column.
+points_from_vector <- function(x, arg, call, columns) {
+  values <- as_numbers(x, NULL, arg, call)
+  if (!is.null(columns) && columns$d > 1) {
+    matrix(values, nrow = 1, dimnames = list(NULL, names(x)))
+  } else {
+    matrix(values, dimnames = if (!is.null(names(x))) list(names(x), NULL))
+  }
 }
 
 points_from_frame <- function(x, arg, call, columns) {
@@ -77,14 +83,14 @@ bind_columns <- function(column, dim, dimnames, arg, call) {
 
 # One column as plain numbers. `label` names it in an error.
 as_numbers <- function(values, label, arg, call) {
-  if (!is.object(values) && (is.numeric(values) || is.logical(values))) {
+  if (!is.object(values) && holds_numbers(values)) {
     return(values)
   }
   if (inherits(values, "integer64")) {
     check_suggested("bit64", "to read 64-bit integers", call)
     return(as.double(values))
   }
-  if (is.numeric(values) || is.logical(values)) {
+  if (holds_numbers(values)) {
     # A class can declare values missing, as SPSS files do.
     return(replace(as.double(unclass(values)), is.na(values), NA))
   }
@@ -94,51 +100,13 @@ as_numbers <- function(values, label, arg, call) {
   abort_not_numbers(values, label, arg, call)
 }
 
+holds_numbers <- function(values) {
+  is.numeric(values) || is.logical(values)
+}
+
 is_blank <- function(values) {
   if (!is.character(values) && !is.factor(values)) {
     return(is.na(values))
   }
   is.na(values) | !grepl("[^[:space:]]", values, useBytes = TRUE)
-}
-
-# What a model needs to know to find its columns in another table. `kept` has
-# their positions in the table that it was fitted to, of `width` columns.
-describe_columns <- function(names, d, kept = seq_len(d), width = d) {
-  list(names = names, d = d, kept = kept, width = width)
-}
-
-# By name if both sides have names, and otherwise by position.
-match_columns <- function(names, count, columns, arg, call) {
-  if (is.null(columns) || (identical(names, columns$names) &&
-    count == columns$d)) {
-    return(seq_len(count))
-  }
-  if (is.null(names) || is.null(columns$names)) {
-    if (count == columns$d) {
-      return(seq_len(count))
-    }
-    if (count == columns$width) {
-      return(columns$kept)
-    }
-    abort(
-      c(
-        "{.arg {arg}} has {count} column{?s}, and the model has {columns$d}.",
-        i = "Give one row for each point, with the model's columns in order."
-      ),
-      "data", call
-    )
-  }
-  # The second column with a repeated name matches the second.
-  found <- match(make.unique(columns$names, "\r"), make.unique(names, "\r"))
-  if (anyNA(found)) {
-    absent <- column_labels(columns$names, which(is.na(found)))
-    abort(
-      c(
-        "{.arg {arg}} lacks {cli::qty(length(absent))}column{?s} {absent}.",
-        i = "Columns are matched by name."
-      ),
-      "data", call
-    )
-  }
-  found
 }

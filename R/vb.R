@@ -45,7 +45,7 @@ fit_vb <- function(x, k = 10, covariance = "full", prior = vb_prior(),
                    init = "auto", restarts = NULL, weights = NULL,
                    control = fit_control()) {
   call <- environment()
-  k <- check_k(k, call)
+  k <- check_component_count(k, call)
   code <- structure_code(check_choice(covariance, vb_structures(), call))
   check_made_by(prior, "mixwell_prior", "vb_prior()", call)
   refuse_ridge(check_control(control, call), "variational Bayes", call)

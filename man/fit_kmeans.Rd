@@ -46,7 +46,8 @@ counts as three rows. One of weight 0 gets a cluster, but has no influence.}
 A \link[=mixwell_fit]{fit} of class \code{mixwell_kmeans}. It also inherits
 from \code{kmeans} and has all the fields of \code{\link[stats:kmeans]{stats::kmeans()}}, among them
 \code{centers} (k x d) and \code{tot.withinss}. \code{scale} has the d standard deviations
-if \code{standardize} is \code{TRUE}. The objective in \code{trace} is \code{sse}.
+if \code{standardize} is \code{TRUE}. \code{entries} counts the observed values of each
+column that varies, for \code{\link[=logLik]{logLik()}}. The objective in \code{trace} is \code{sse}.
 }
 \description{
 Finds k centres that minimise the sum of squared distances from each row to

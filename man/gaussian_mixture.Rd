@@ -13,7 +13,8 @@ gaussian_mixture(proportions, means, covariances)
 dimension, a vector of k means. Its column names name the columns.}
 
 \item{covariances}{A d x d x k array, a list of k matrices, or one d x d
-matrix for all components. In one dimension, a vector of variances.}
+matrix for all components. In one dimension, a vector of variances. Where
+both have column names, they are matched to those of \code{means}.}
 }
 \value{
 A list of class \code{mixwell_mixture}, with \code{k}, \code{proportions} (k),

@@ -7,7 +7,8 @@
 impute(fit, x = NULL, groups = NULL)
 }
 \arguments{
-\item{fit}{A \link[=mixwell_fit]{fit} or a \code{\link[=gaussian_mixture]{gaussian_mixture()}}.}
+\item{fit}{A \link[=mixwell_fit]{fit}, a \code{\link[=gaussian_mixture]{gaussian_mixture()}} or the result of
+\code{\link[=select_k]{select_k()}}.}
 
 \item{x}{A table with the model's columns, as for \code{newdata} in
 \link[=predict.mixwell_fit]{predict()}, or \code{NULL} for the rows that were

@@ -43,9 +43,9 @@ lower is better: BIC is \eqn{-2 \log L + df \log n}.
 }
 \details{
 K-means is read as a mixture of equal spheres at its centres, with its sizes
-as proportions and its pooled variance. A variational fit is scored at its
-point estimates. All likelihoods are in the data's own units, so the three
-kinds of fit can be compared.
+as proportions and its pooled variance, in which constant columns have no
+part. A variational fit is scored at its point estimates. All likelihoods are
+in the data's own units, so the three kinds of fit can be compared.
 }
 \examples{
 set.seed(1)

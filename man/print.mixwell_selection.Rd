@@ -8,6 +8,9 @@
 \alias{predict.mixwell_selection}
 \alias{logLik.mixwell_selection}
 \alias{nobs.mixwell_selection}
+\alias{coef.mixwell_selection}
+\alias{fitted.mixwell_selection}
+\alias{simulate.mixwell_selection}
 \title{Methods for a selection}
 \usage{
 \method{print}{mixwell_selection}(x, digits = 6, ...)
@@ -21,21 +24,28 @@
 \method{logLik}{mixwell_selection}(object, ...)
 
 \method{nobs}{mixwell_selection}(object, ...)
+
+\method{coef}{mixwell_selection}(object, ...)
+
+\method{fitted}{mixwell_selection}(object, ...)
+
+\method{simulate}{mixwell_selection}(object, nsim = 1, seed = NULL, ...)
 }
 \arguments{
 \item{x, object}{The result of \code{\link[=select_k]{select_k()}}, or its summary.}
 
 \item{digits}{Whole number of significant digits.}
 
-\item{...}{For \code{predict()}, passed to \code{\link[=predict.mixwell_fit]{predict.mixwell_fit()}}. Otherwise
-ignored.}
+\item{...}{For \code{predict()}, \code{coef()}, \code{fitted()} and \code{simulate()}, passed to
+the fit's method. Otherwise ignored.}
+
+\item{nsim, seed}{As in \code{\link[=simulate.mixwell_fit]{simulate.mixwell_fit()}}.}
 }
 \value{
 \code{print()} returns \code{x} invisibly. \code{summary()} returns a list of class
 \code{mixwell_selection_summary}, with the \code{description}, the \code{table} from best
-to worst, and the summary of the \code{best} fit. \code{predict()}, \code{logLik()} and
-\code{nobs()} return what they do for a fit, so \code{\link[stats:AIC]{stats::BIC()}} and
-\code{\link[stats:AIC]{stats::AIC()}} work too.
+to worst, and the summary of the \code{best} fit. The others return what they do
+for a fit, so \code{\link[stats:AIC]{stats::BIC()}} and \code{\link[stats:AIC]{stats::AIC()}} work too.
 }
 \description{
 \code{print()} shows the best candidates and \code{summary()} all of them. The other

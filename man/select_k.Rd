@@ -40,7 +40,8 @@ for the 14 codes. For mixtures only.}
 \item{folds}{For \code{"cv"}: a whole number of random folds; the result of
 \code{\link[=random_splits]{random_splits()}}; a vector with each row's fold; or a list of vectors of
 held-out row numbers. Every candidate gets the same folds, and no group is
-split.}
+split. A row whose fold is \code{NA} is never held out. A held-out row with a
+known label is scored together with that label.}
 
 \item{test}{For \code{"test"}: a table with the columns of \code{x}.}
 
@@ -69,7 +70,7 @@ order of their levels.}
 \item{fixed}{As in \code{\link[=fit_gmm]{fit_gmm()}}, for the first components. Any beyond those
 that it describes are free.}
 
-\item{control}{The result of \code{\link[=fit_control]{fit_control()}}.}
+\item{control}{The result of \code{\link[=fit_control]{fit_control()}}, whose \code{verbose} is ignored.}
 }
 \value{
 A list of class \code{mixwell_selection}:
@@ -78,9 +79,9 @@ A list of class \code{mixwell_selection}:
 \code{x}.
 \item \code{table}: a data frame with one row a candidate. It has \code{k}, \code{covariance},
 \code{loglik}, \code{df}, \code{bic}, \code{icl}, \code{aic}, \code{penalized_loglik}
-(\eqn{\log L - \frac{df}{2} \log n}, where higher is better), and a \code{note}
-if the candidate could not be fitted or is spurious. K-means adds \code{sse}.
-With held-out rows it has \code{train}, \code{test} and the standard error
+(\eqn{\log L - \frac{df}{2} \log n}, where higher is better), and a
+\code{note} if the candidate could not be fitted or is spurious. K-means adds
+\code{sse}. With held-out rows it has \code{train}, \code{test} and the standard error
 \code{test_se}, each per point, for the start with the best training score.
 \item \code{runs}: a data frame with \code{k}, \code{covariance}, \code{fold}, \code{start}, and the
 per-point \code{train} and \code{test} scores. A search counts as one start.
@@ -95,12 +96,14 @@ the log-likelihood of held-out rows.
 \tabular{lll}{
    \code{criterion} \tab Score \tab Better \cr
    \code{"bic"} \tab \eqn{-2 \log L + df \log n} \tab lower \cr
-   \code{"icl"} \tab BIC less twice the sum of each row's largest log responsibility \tab lower \cr
+   \code{"icl"} \tab BIC \eqn{- 2 \sum_i \log \max_k r_{ik}} \tab lower \cr
    \code{"aic"} \tab \eqn{-2 \log L + 2 df} \tab lower \cr
    \code{"cv"} \tab held-out log-likelihood per point, over \code{folds} \tab higher \cr
    \code{"test"} \tab log-likelihood per point of \code{test} \tab higher \cr
 }
 
+
+Here \eqn{r_{ik}} is the responsibility of component k for row i.
 
 With \code{init = "auto"}, each candidate is also started from its neighbours in
 k, so the log-likelihood of sound mixtures never falls as k grows (unless
