@@ -8,8 +8,7 @@
 # These take long to build, so `make test` leaves them out and their tests skip.
 for_vignettes_only <- c("knitr", "rmarkdown")
 heavy <- c(
-  "broom", "factoextra", "modelenv", "parsnip", "rsample", "tidyclust", "tune",
-  "workflows"
+  "broom", "factoextra", "modelenv", "rsample", "tidyclust", "tune", "workflows"
 )
 
 # The lowest version of each package in some fields of DESCRIPTION.
@@ -29,7 +28,7 @@ requirements <- function(request) {
     "--imports" = declared(c("Imports", "LinkingTo")),
     "--tests" = without(c(heavy, for_vignettes_only)),
     "--vignettes" = without(c(heavy, "testthat")),
-    stats::setNames(c(suggested[names(suggested) == request], "0.0")[1], request)
+    c(stats::setNames("0.0", request), suggested[names(suggested) == request])
   )
 }
 

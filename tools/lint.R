@@ -12,8 +12,20 @@ library(mixwell)
 helpers <- attach(NULL, name = "test helpers")
 invisible(source_test_helpers("tests/testthat", helpers))
 
+# lintr takes a variable for unused if only a cli template mentions it.
+is_in_template <- function(lint) {
+  unused <- "^local variable .(\\w+). assigned but may not be used.*"
+  if (!grepl(unused, lint$message)) {
+    return(FALSE)
+  }
+  below <- readLines(lint$filename)[lint$line_number + seq_len(30)]
+  name <- sub(unused, "\\1", lint$message)
+  any(grepl(paste0("[{][^}]*\\b", name, "\\b.*[}]"), below))
+}
+
 lint_file <- function(file) {
-  utils::capture.output(for (lint in lintr::lint(file)) print(lint))
+  lints <- Filter(Negate(is_in_template), unclass(lintr::lint(file)))
+  utils::capture.output(for (lint in lints) print(lint))
 }
 jobs <- as.integer(Sys.getenv("JOBS", "1"))
 findings <- unlist(parallel::mclapply(files, lint_file, mc.cores = jobs))

@@ -1,0 +1,91 @@
+test_that("clusGap() takes the fitting functions", {
+  skip_if_not_installed("cluster")
+  withr::local_seed(1)
+  x <- matrix(rnorm(180), 90) + 12 * cbind(rep(0:2, 30), rep(c(0, 2, 0), 30))
+  for (fitter in list(fit_kmeans, fit_gmm)) {
+    gap <- cluster::clusGap(x, fitter, K.max = 4, B = 5, verbose = FALSE)$Tab
+    expect_equal(cluster::maxSE(gap[, "gap"], gap[, "SE.sim"]), 3)
+  }
+})
+
+test_that("silhouette() takes a fit, and measures in its units", {
+  skip_if_not_installed("cluster")
+  withr::local_seed(1)
+  x <- iris[1:4]
+  widths <- function(...) cluster::silhouette(...)[, "sil_width"]
+  expect_equal(mean(widths(fit_kmeans(x, 3))), 0.5528, tolerance = 1e-4)
+  for (fit in list(fit_gmm(x, 3), fit_vb(x))) {
+    expect_equal(widths(fit), widths(fit$cluster, dist(x)))
+  }
+  fit <- fit_kmeans(x, 3, standardize = TRUE)
+  expect_equal(widths(fit), widths(fit$cluster, dist(scale(x))))
+  expect_equal(widths(fit, dist(x)), widths(fit$cluster, dist(x)))
+
+  x[5, ] <- NA
+  fit <- fit_kmeans(x, 3)
+  expect_equal(widths(fit), widths(unname(fit$cluster[-5]), dist(x[-5, ])))
+  expect_equal(widths(fit, dist(x)), widths(fit))
+})
+
+test_that("silhouette() says when it has no distances", {
+  skip_if_not_installed("cluster")
+  withr::local_seed(1)
+  x <- faithful
+  x[1, 1] <- x[2, 2] <- NA
+  fit <- fit_kmeans(x, 2)
+  expect_snapshot(error = TRUE, {
+    cluster::silhouette(fit)
+    cluster::silhouette(fit, dist(1:3))
+    cluster::silhouette(fit_kmeans(1:50000, 2))
+  })
+})
+
+test_that("fviz_cluster() draws each kind of fit", {
+  skip_if_not_installed("factoextra")
+  withr::local_seed(1)
+  x <- iris[1:4]
+  for (fit in list(fit_kmeans(x, 3), fit_gmm(x, 3), fit_vb(x))) {
+    plot <- factoextra::fviz_cluster(fit, x, geom = "point")
+    points <- ggplot2::layer_data(plot)
+    expect_equal(points$group, fit$cluster, ignore_attr = TRUE)
+  }
+})
+
+test_that("update() refits with changed arguments", {
+  withr::local_seed(1)
+  expect_equal(update(fit_kmeans(faithful, 2), k = 3)$k, 3)
+  expect_equal(update(fit_gmm(faithful, 2), covariance = "tied")$df, 8)
+  expect_equal(nobs(update(fit_vb(faithful), x = faithful[1:99, ])), 99)
+  selection <- select_k(faithful, 1:3)
+  expect_equal(update(selection, k = 1:4)$table$k, 1:4)
+  expect_equal(update(selection$best)$loglik, selection$best$loglik)
+})
+
+test_that("BIC() and AIC() compare fits of different kinds", {
+  withr::local_seed(1)
+  spheres <- fit_kmeans(faithful, 2)
+  ellipses <- fit_gmm(faithful, 2)
+  bayes <- fit_vb(faithful)
+  table <- BIC(spheres, ellipses, bayes)
+  expect_equal(rownames(table), c("spheres", "ellipses", "bayes"))
+  expect_equal(table$df[1:2], c(6, 11))
+  expect_equal(table$BIC[2], 2322.192, tolerance = 1e-6)
+  expect_equal(
+    AIC(spheres, ellipses, bayes)$AIC, table$BIC - table$df * (log(272) - 2)
+  )
+})
+
+test_that("attaching is silent, loads nothing slow and masks nothing", {
+  skip_if_not_installed("callr")
+  attached <- callr::r(function() {
+    said <- utils::capture.output(library(mixwell), type = "message")
+    list(
+      said = said, loaded = loadedNamespaces(),
+      masked = conflicts(detail = TRUE)[["package:mixwell"]]
+    )
+  })
+  expect_length(attached$said, 0)
+  expect_length(attached$masked, 0)
+  slow <- c("ggplot2", "tibble", "tidyclust", "modelenv", "cluster")
+  expect_length(intersect(attached$loaded, slow), 0)
+})
