@@ -8,7 +8,8 @@
 # These take long to build, so `make test` leaves them out and their tests skip.
 for_vignettes_only <- c("knitr", "rmarkdown")
 heavy <- c(
-  "broom", "factoextra", "modelenv", "rsample", "tidyclust", "tune", "workflows"
+  "broom", "data.table", "factoextra", "haven", "modelenv", "readr", "readxl",
+  "rsample", "tidyclust", "tune", "workflows"
 )
 
 # The lowest version of each package in some fields of DESCRIPTION.
