@@ -35,9 +35,9 @@ compare_clusters <- function(x, truth) {
   call <- environment()
   check_given(x, call)
   check_given(truth, call)
-  x <- chosen_fit(x)
+  x <- chosen_fit(x, call)
   cluster <- as_labelling(x, "x", call)
-  truth <- as_labelling(chosen_fit(truth), "truth", call)
+  truth <- as_labelling(chosen_fit(truth, call), "truth", call)
   table <- cross_tabulate(cluster, truth, call)
   n <- sum(table)
   if (n == 0) {

@@ -71,7 +71,9 @@ describe_value <- function(x) {
 }
 
 describe_vector <- function(x) {
-  if (is.list(x) || length(x) != 1) {
+  if (is.numeric(x) && length(x) %in% 2:10) {
+    paste0("c(", toString(x), ")")
+  } else if (is.list(x) || length(x) != 1) {
     kind <- if (is.list(x)) "list" else paste(mode(x), "vector")
     paste("a", kind, "of length", format_count(length(x)))
   } else if (is.character(x)) {

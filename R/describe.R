@@ -30,12 +30,12 @@ describe_model <- function(fit) {
 
 describe_data <- function(fit) {
   empty <- sum(is.na(fit$cluster))
-  groups <- fit$groups
+  groups <- fit$groups[!is.na(fit$cluster)]
   facts <- c(
     counted(length(fit$cluster) - empty, "row"),
     counted(fit$columns$d, "column"),
     if (!is.null(fit$weights)) paste("total weight", format_objective(fit$n)),
-    if (!is.null(groups)) counted(max(groups) + sum(groups == 0), "group"),
+    if (!is.null(groups)) counted(count_groups(list(groups = groups)), "group"),
     if (!is.null(fit$labels)) counted(sum(fit$labels > 0), "known label"),
     if (empty > 0) paste(counted(empty, "empty row"), "left out")
   )

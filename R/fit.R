@@ -96,7 +96,10 @@ training_data <- function(fit) {
 }
 
 # A selection stands for its best fit wherever a fit is taken.
-chosen_fit <- function(x) {
+chosen_fit <- function(x, call = NULL) {
+  if (inherits(x, c("mixwell_selection", "mixwell_fit"))) {
+    check_format(x, call)
+  }
   if (inherits(x, "mixwell_selection")) x$best else x
 }
 

@@ -5,7 +5,7 @@ check_fixed <- function(fixed, k, columns, call) {
   if (is.null(fixed)) {
     return(list())
   }
-  fixed <- fixed_parts(chosen_fit(fixed), k, columns, call)
+  fixed <- fixed_parts(chosen_fit(fixed, call), k, columns, call)
   proportions <- check_fixed_proportions(fixed$proportions, k, call)
   means <- check_fixed_means(fixed$means, k, columns, call)
   covariances <- check_fixed_covariances(fixed$covariances, k, columns, call)
@@ -94,7 +94,7 @@ check_fixed_means <- function(means, k, columns, call) {
   }
   means <- as_points(means, "fixed$means", call, columns)
   if (nrow(means) != k) {
-    expected <- paste("a matrix with a row for each of", counted(k, "mean"))
+    expected <- paste0("a matrix of ", counted(k, "row"), ", one a component")
     abort_argument(means, "fixed$means", expected, call)
   }
   usable <- rowSums(is.finite(means)) == ncol(means) |

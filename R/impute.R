@@ -25,7 +25,7 @@
 impute <- function(fit, x = NULL, groups = NULL) {
   call <- environment()
   check_given(fit, call)
-  fit <- chosen_fit(fit)
+  fit <- chosen_fit(fit, call)
   if (!is_model(fit)) {
     abort_argument(fit, "fit", "a fit or a gaussian_mixture()", call)
   }

@@ -68,7 +68,7 @@ draw_seed <- function() {
 
 # Returns a matrix of centres, integer labels for the view's rows, or a mixture.
 check_start <- function(start, k, data, method, arg, call) {
-  start <- simplify_start(chosen_fit(start), method)
+  start <- simplify_start(chosen_fit(start, call), method)
   if (is_model(start)) {
     start <- align_mixture(as_mixture(start), data$columns, arg, call)
     size <- start$k
@@ -128,10 +128,10 @@ is_centres <- function(start, k, data) {
 check_start_labels <- function(start, data, arg, call) {
   if (!is.atomic(start) || length(start) != nrow(data$x)) {
     expected <- paste(
-      "a name, a function, a matrix of centres, a mixture, a fit or",
-      nrow(data$x), "labels"
+      "a matrix of centres, a mixture, a fit or", counted(nrow(data$x), "label")
     )
-    abort_argument(start, arg, expected, call)
+    hint <- if (arg == "init") "It may also be a name or a function."
+    abort_argument(start, arg, expected, call, hint)
   }
   rows <- data$view$rows
   labels <- code_classes(if (is.null(rows)) start else start[rows])$codes

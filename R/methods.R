@@ -27,6 +27,7 @@
 #' BIC(spheres, ellipses)
 #' coef(ellipses)$means
 logLik.mixwell_fit <- function(object, ...) {
+  check_format(object, environment())
   check_dots_empty(...)
   if (inherits(object, "mixwell_gmm")) {
     value <- object$loglik
@@ -51,6 +52,7 @@ nobs.mixwell_fit <- function(object, ...) {
 #' @rdname logLik.mixwell_fit
 #' @export
 coef.mixwell_fit <- function(object, ...) {
+  check_format(object, environment())
   check_dots_empty(...)
   if (inherits(object, "mixwell_kmeans")) {
     return(object$centers)
@@ -65,6 +67,7 @@ coef.mixwell_mixture <- coef.mixwell_fit
 #' @rdname logLik.mixwell_fit
 #' @export
 fitted.mixwell_fit <- function(object, method = "centers", ...) {
+  check_format(object, environment())
   check_dots_empty(...)
   check_choice(method, c("centers", "classes"), environment())
   if (method == "classes") {

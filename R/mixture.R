@@ -63,7 +63,7 @@ check_means <- function(means, k, call) {
   }
   means <- as_points(means, "means", call)
   if (nrow(means) != k || ncol(means) == 0) {
-    expected <- paste("a matrix with a row for each of", counted(k, "mean"))
+    expected <- paste0("a matrix of ", counted(k, "row"), ", one a component")
     abort_argument(means, "means", expected, call)
   }
   row <- which(rowSums(!is.finite(means)) > 0)[1]

@@ -30,6 +30,7 @@
 predict.mixwell_fit <- function(object, newdata = NULL, type = "cluster",
                                 groups = NULL, ...) {
   call <- environment()
+  check_format(object, call)
   check_dots_empty(...)
   check_choice(type, c("cluster", "prob", "log_density"), call)
   same_rows <- is.null(newdata) && is.null(groups)
@@ -68,10 +69,12 @@ rows_to_predict <- function(object, newdata, groups, session, call,
     return(prepare_newdata(newdata, columns, session, call, groups, arg))
   }
   if (is.null(object$data) || !is.null(groups)) {
-    with <- if (is.null(groups)) "a model without data" else "{.arg groups}"
-    abort(
-      paste0("{.arg {arg}} must be given with ", with, "."), "argument", call
-    )
+    hint <- if (is.null(groups)) {
+      "A {.fn gaussian_mixture} has no rows of its own."
+    } else {
+      "The rows that were fitted keep the groups that they had."
+    }
+    abort(c("{.arg {arg}} must be given.", i = hint), "argument", call)
   }
   training_data(object)
 }

@@ -20,6 +20,7 @@
 #' set.seed(1)
 #' summary(fit_gmm(faithful, 2))
 summary.mixwell_fit <- function(object, ...) {
+  check_format(object, environment())
   likelihood <- logLik(object)
   kmeans <- inherits(object, "mixwell_kmeans")
   clusters <- list(cluster = seq_len(object$k), size = object$size)
@@ -56,11 +57,17 @@ standard_deviations <- function(mixture) {
 print.mixwell_summary <- function(x, digits = 4, ...) {
   write_wrapped(x$description)
   criteria <- vapply(x$criteria, format_objective, "")
-  write_wrapped(c("", sprintf(
-    "Log-likelihood %s with %s parameters: AIC %s, BIC %s (lower is better)",
-    criteria[["loglik"]], x$criteria[["df"]], criteria[["aic"]],
-    criteria[["bic"]]
-  ), ""))
+  write_wrapped(c(
+    "",
+    sprintf(
+      "Log-likelihood %s with %s", criteria[["loglik"]],
+      counted(x$criteria[["df"]], "parameter")
+    ),
+    sprintf(
+      "AIC %s, BIC %s (lower is better)", criteria[["aic"]], criteria[["bic"]]
+    ),
+    ""
+  ))
   print(x$clusters, digits = digits, row.names = FALSE)
   cat("\nMeans:\n")
   print(x$means, digits = digits)
@@ -74,6 +81,7 @@ print.mixwell_summary <- function(x, digits = 4, ...) {
 #' @rdname summary.mixwell_fit
 #' @export
 print.mixwell_fit <- function(x, digits = 4, ...) {
+  check_format(x, environment())
   write_wrapped(c(describe_fit(x), ""))
   leading <- cbind(size = x$size, proportion = x[["proportions"]])
   print_clusters(leading, cluster_centres(x), digits)

@@ -45,9 +45,9 @@ count_clusters <- function(fit, nsim = 1000) {
 
 draw_clusters <- function(fit, nsim, keep, call) {
   check_given(fit, call)
-  fit <- check_made_by(
-    chosen_fit(fit), c("mixwell_gmm", "mixwell_vb"), "fit_gmm() or fit_vb()",
-    call, "fit"
+  fit <- chosen_fit(fit, call)
+  check_made_by(
+    fit, c("mixwell_gmm", "mixwell_vb"), "fit_gmm() or fit_vb()", call, "fit"
   )
   nsim <- check_count(nsim, call)
   data <- training_data(fit)

@@ -21,6 +21,7 @@
 #' BIC(selection)
 #' predict(selection, faithful[1:3, ])
 print.mixwell_selection <- function(x, digits = 6, ...) {
+  check_format(x, environment())
   write_wrapped(c(describe_selection(x), ""))
   table <- x$table
   shown <- sort(utils::head(order_candidates(x), 12))
@@ -47,6 +48,7 @@ print.mixwell_selection <- function(x, digits = 6, ...) {
 #' @rdname print.mixwell_selection
 #' @export
 summary.mixwell_selection <- function(object, ...) {
+  check_format(object, environment())
   structure(
     list(
       description = describe_selection(object),
@@ -71,37 +73,37 @@ print.mixwell_selection_summary <- function(x, digits = 6, ...) {
 #' @rdname print.mixwell_selection
 #' @export
 predict.mixwell_selection <- function(object, ...) {
-  predict(object$best, ...)
+  predict(chosen_fit(object, environment()), ...)
 }
 
 #' @rdname print.mixwell_selection
 #' @export
 logLik.mixwell_selection <- function(object, ...) {
-  logLik(object$best)
+  logLik(chosen_fit(object, environment()))
 }
 
 #' @rdname print.mixwell_selection
 #' @export
 nobs.mixwell_selection <- function(object, ...) {
-  nobs(object$best)
+  nobs(chosen_fit(object, environment()))
 }
 
 #' @rdname print.mixwell_selection
 #' @export
 coef.mixwell_selection <- function(object, ...) {
-  coef(object$best, ...)
+  coef(chosen_fit(object, environment()), ...)
 }
 
 #' @rdname print.mixwell_selection
 #' @export
 fitted.mixwell_selection <- function(object, ...) {
-  fitted(object$best, ...)
+  fitted(chosen_fit(object, environment()), ...)
 }
 
 #' @rdname print.mixwell_selection
 #' @export
 simulate.mixwell_selection <- function(object, nsim = 1, seed = NULL, ...) {
-  simulate(object$best, nsim, seed, ...)
+  simulate(chosen_fit(object, environment()), nsim, seed, ...)
 }
 
 is_held_out <- function(selection) {

@@ -21,6 +21,7 @@
 simulate.mixwell_fit <- function(object, nsim = 1, seed = NULL, group_size = 1,
                                  ...) {
   call <- environment()
+  check_format(object, call)
   check_dots_empty(...)
   nsim <- check_count(nsim, call, min = 0)
   group_size <- check_count(group_size, call)
