@@ -21,10 +21,12 @@ seconds_per_pass <- function(run) {
 # Simulated rows, and a start: k of them as means, with unit covariances.
 pass_case <- function(shape, separation = 6) {
   k <- shape[3]
-  x <- simulate_mixture(shape[1], shape[2], k, separation)$x
+  made <- simulate_mixture(shape[1], shape[2], k, separation)
+  x <- made$x
   centres <- x[seq_len(k), , drop = FALSE]
   list(
     x = x, k = k, centres = centres, name = shape_name(nrow(x), ncol(x), k),
+    truth = made$truth,
     start = gaussian_mixture(rep(1 / k, k), centres, diag(ncol(x)))
   )
 }
@@ -166,7 +168,11 @@ sections$features <- function() {
       n <- nrow(case$x)
       plain <- mixwell_pass(case)
       relative <- function(...) mixwell_pass(case, ...) / plain
-      grouped <- function(size) relative(groups = (seq_len(n) - 1) %/% size)
+      grouped <- function(size) {
+        rows <- simulate(case$truth, n / size, group_size = size)
+        case$x <- as.matrix(rows[seq_len(ncol(case$x))])
+        mixwell_pass(case, groups = rows$.group) / plain
+      }
       known <- replace(predict(case$start, case$x), stats::runif(n) > 0.1, NA)
       gappy <- case
       gappy$x[stats::runif(length(case$x)) < 0.1] <- NA

@@ -5,6 +5,9 @@
 #define ARMA_USE_OPENMP
 #include <RcppArmadillo.h>
 #include <omp.h>
+#ifdef __AVX512F__
+#include <immintrin.h>
+#endif
 
 // Points and means are columns, as Armadillo wants them. Covariances start as
 // the identity.
@@ -36,9 +39,11 @@ void armadillo_em(const arma::mat& points, const arma::mat& means, bool full,
 // [[Rcpp::export]]
 double fma_peak() {
 #ifdef __AVX512F__
-  using Vec = double __attribute__((vector_size(64)));
+  using Vec = __m512d;
+  const auto fma = [](Vec a, Vec b) { return _mm512_fmadd_pd(a, b, b); };
 #else
   using Vec = double __attribute__((vector_size(32)));
+  const auto fma = [](Vec a, Vec b) { return a * b + b; };
 #endif
   constexpr int kChains = 12;
   constexpr int kRounds = 20000000;
@@ -46,14 +51,21 @@ double fma_peak() {
   const double start = omp_get_wtime();
 #pragma omp parallel num_threads(2)
   {
-    const Vec scale = factor - Vec{};
+    const Vec scale = 0.5 * factor - Vec{};
     Vec chains[kChains];
-    for (Vec& chain : chains) chain = factor - Vec{};
-    for (int round = 0; round < kRounds; ++round) {
-      for (Vec& chain : chains) chain = chain * scale + scale;
+    for (int c = 0; c < kChains; ++c) {
+      for (unsigned lane = 0; lane < sizeof(Vec) / sizeof(double); ++lane)
+        chains[c][lane] = factor + c + lane;
     }
-    volatile Vec sink;
-    for (const Vec& chain : chains) sink = chain;
+    for (int round = 0; round < kRounds; ++round) {
+#pragma GCC unroll 12
+      for (Vec& chain : chains) chain = fma(chain, scale);
+    }
+    for (int c = 1; c < kChains; ++c) chains[0] += chains[c];
+    double sum = 0;
+    for (unsigned lane = 0; lane < sizeof(Vec) / sizeof(double); ++lane)
+      sum += chains[0][lane];
+    factor = sum > 0 ? 0.999 : 0.998;
   }
   return 2.0 * 2 * kChains * kRounds * (sizeof(Vec) / sizeof(double)) /
          (omp_get_wtime() - start);

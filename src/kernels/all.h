@@ -17,6 +17,7 @@
 #include "kernels/kmeans.h"
 #include "kernels/densities.h"
 #include "kernels/responsibilities.h"
+#include "kernels/groups.h"
 #include "kernels/gaps.h"
 #include "kernels/moments.h"
 #include "kernels/mixture.h"

@@ -13,9 +13,12 @@ class Gaps {
         width_(padded(k_)),
         full_(components.form == Form::full),
         precisions_(components.precisions),
+        patterns_(kTileRows * round_up(d_, 64) / 64),
         columns_(kTileRows * d_),
         gap_rows_(kTileRows * d_),
         means_(d_ * width_),
+        variances_(d_ * width_),
+        log_precisions_(d_ * width_),
         fills_(kTileRows * d_ * width_),
         by_row_(d_ > 0 ? kTileRows * width_ : 0),
         covariances_(entries() * width_),
@@ -27,6 +30,12 @@ class Gaps {
     for (size_t c = 0; c < k_; ++c) {
       for (size_t j = 0; j < d_; ++j) {
         means_[j * width_ + c] = components.means[c * d_ + j];
+      }
+    }
+    for (size_t j = 0; j < d_; ++j) {
+      for (size_t c = 0; c < k_; c += kLanes) {
+        store(variances_ + (j * width_ + c), 1 / precision(j, j, c));
+        store(log_precisions_ + (j * width_ + c), log(precision(j, j, c)));
       }
     }
   }
@@ -114,19 +123,54 @@ class Gaps {
     return load(precisions_ + entry(row, column) + c);
   }
 
+  // Reads 64 columns of each row at a time, as bits.
   void locate(const Tile& tile) {
-    incomplete_ = 0;
-    size_t count = 0;
-    for (size_t i = 0; i < tile.rows; ++i) {
-      const size_t before = count;
-      for (size_t j = 0; j < d_; ++j) {
-        columns_[count] = j;
-        gap_rows_[count] = i;
-        count += __builtin_isnan(tile.column(j)[i]) ? 1 : 0;
+    const size_t words = round_up(d_, 64) / 64;
+    for (size_t w = 0; w < words; ++w) {
+      for (size_t i = 0; i < tile.rows; i += kLanes) {
+        Bits pattern{};
+        for (size_t j = 64 * w; j < smaller(d_, 64 * w + 64); ++j) {
+          const Vec bit = from_bits(Bits{} + (std::uint64_t{1} << (j % 64)));
+          pattern |= to_bits(if_present(load(tile.column(j) + i), Vec{}, bit));
+        }
+        __builtin_memcpy(patterns_ + (w * kTileRows + i), &pattern,
+                         sizeof pattern);
       }
+    }
+    incomplete_ = 0;
+    for (size_t i = 0; i < tile.rows; ++i) {
+      std::uint64_t any = 0;
+      for (size_t w = 0; w < words; ++w) any |= patterns_[w * kTileRows + i];
       rows_[incomplete_] = i;
-      starts_[incomplete_ + 1] = count;
-      incomplete_ += count > before ? 1 : 0;
+      incomplete_ += any != 0 ? 1 : 0;
+    }
+    sort_by_gap_count(words);
+    size_t count = 0;
+    for (size_t r = 0; r < incomplete_; ++r) {
+      for (size_t w = 0; w < words; ++w) {
+        count = append_positions(patterns_[w * kTileRows + rows_[r]], 64 * w,
+                                 columns_ + 0, count);
+      }
+      for (size_t g = starts_[r]; g < count; ++g) gap_rows_[g] = rows_[r];
+      starts_[r + 1] = count;
+    }
+  }
+
+  // Every loop over a row's gaps then has the same length as the last, which
+  // the CPU predicts.
+  void sort_by_gap_count(size_t words) {
+    constexpr size_t kBins = 8;
+    size_t bins[kBins][kTileRows];
+    size_t sizes[kBins] = {};
+    for (size_t r = 0; r < incomplete_; ++r) {
+      int count = 0;
+      for (size_t w = 0; w < words; ++w)
+        count += __builtin_popcountll(patterns_[w * kTileRows + rows_[r]]);
+      const size_t bin = smaller(static_cast<size_t>(count), kBins) - 1;
+      bins[bin][sizes[bin]++] = rows_[r];
+    }
+    for (size_t bin = 0, r = 0; bin < kBins; ++bin) {
+      for (size_t b = 0; b < sizes[bin]; ++b) rows_[r++] = bins[bin][b];
     }
   }
 
@@ -139,9 +183,9 @@ class Gaps {
     Vec log_det{};
     if (!full_ || m == 1) {
       for (size_t a = 0; a < m; ++a) {
-        const Vec pivot = precision(missing[a], missing[a], c);
-        if constexpr (LogDet) log_det += log(pivot);
-        block_[a] = 1 / pivot;
+        const size_t at = missing[a] * width_ + c;
+        if constexpr (LogDet) log_det += load(log_precisions_ + at);
+        block_[a] = load(variances_ + at);
       }
       return log_det;
     }
@@ -199,6 +243,7 @@ class Gaps {
   bool full_;
   const double* precisions_;
 
+  Scratch<std::uint64_t> patterns_;
   size_t incomplete_ = 0;  // the tile's rows with gaps
   size_t rows_[kTileRows];
   size_t starts_[kTileRows + 1] = {};  // where each one's gaps begin in:
@@ -207,6 +252,8 @@ class Gaps {
 
   // Components vary fastest in these.
   Scratch<double> means_;
+  Scratch<double> variances_;  // of each column given all the others
+  Scratch<double> log_precisions_;
   Scratch<double> fills_;
   Scratch<double> by_row_;  // log corrections, and later weights
   Scratch<double> covariances_;

@@ -11,30 +11,6 @@ struct ExplainedTile {
   const int* labels;
 };
 
-// Consecutive whole groups that fit in a tile, or one larger group.
-struct Span {
-  size_t end = 0;
-  size_t units = 0;
-  size_t ends[kTileRows];  // of each unit, counted from the span's start
-  int labels[kTileRows];
-  alignas(64) double weights[kTileRows];
-
-  void find(const Rows& rows, size_t begin) {
-    units = 0;
-    for (end = begin; end < rows.n && end < begin + kTileRows;) {
-      size_t next = end + 1;
-      while (rows.continues_group(next)) ++next;
-      if (units > 0 && next > begin + kTileRows) break;
-      // A row on its own stands for as many separate draws as its weight.
-      weights[units] = rows.groups[end] == 0 ? rows.weight(end) : 1;
-      labels[units] = rows.labels != nullptr ? rows.labels[end] : 0;
-      ends[units++] = next - begin;
-      end = next;
-    }
-    for (size_t u = units; u < round_up(units, kStripRows); ++u) weights[u] = 0;
-  }
-};
-
 template <class Consumer>
 class Traversal {
  public:
@@ -92,8 +68,7 @@ class Traversal {
   // A group's log responsibility is the log proportion plus the sum of its
   // rows' log densities. A group larger than a tile is read twice.
   size_t run_groups(size_t begin, Responsibilities& by_group) {
-    Span span;
-    span.find(rows_, begin);
+    Span span(rows_, begin);
     const size_t padded_units = round_up(span.units, kStripRows);
     for (size_t c = 0; c < components_.k; ++c) {
       for (size_t u = 0; u < padded_units; u += kLanes) {
@@ -103,7 +78,7 @@ class Traversal {
     for (size_t first = begin; first < span.end; first += kTileRows) {
       load_tile(first, span.end);
       find_densities(false);
-      pool(span, first, by_group);
+      span.pool(tile_, by_row_, components_.k, by_group);
     }
 
     if (rows_.labels != nullptr) by_group.impose(span.labels, span.units);
@@ -113,69 +88,13 @@ class Traversal {
 
     for (size_t first = begin; first < span.end; first += kTileRows) {
       if (span.end - begin > kTileRows) load_tile(first, span.end);
-      spread(span, by_group);
+      span.spread(tile_, by_group, components_.k, by_row_);
+      if (Consumer::kWantsLabels)
+        span.spread_results(tile_, by_group, labels_, by_row_.log_density);
       consumer_.take({tile_, gaps_, first, by_group, by_row_, labels_});
     }
     return span.end;
   }
-
-  // Adds the tile's log densities to their groups', a vector of components at
-  // a time.
-  void pool(const Span& span, size_t first, const Responsibilities& by_group) {
-    const size_t k = components_.k;
-    if (rows_.weights != nullptr) {
-      for (size_t i = 0; i < tile_.rows; ++i) {
-        if (rows_.groups[first + i] == 0) continue;
-        for (size_t c = 0; c < k; ++c) by_row_.of(c)[i] *= tile_.weights[i];
-      }
-    }
-    const Vec lane_numbers = load(kLaneNumbers);
-    for (size_t u = 0, i = 0; u < span.units; ++u) {
-      const size_t end = smaller(span.ends[u], tile_.rows);
-      const size_t last = i + (end - i - 1) / kLanes * kLanes;
-      const Vec remaining = splat(static_cast<int>(end - last));
-      for (size_t c = 0; c < k; ++c) {
-        const double* values = by_row_.of(c);
-        if (end - i == 1) {
-          by_group.of(c)[u] += values[i];
-          continue;
-        }
-        Vec sum = lane_numbers < remaining ? load(values + last) : Vec{};
-        for (size_t at = i; at < last; at += kLanes) sum += load(values + at);
-        by_group.of(c)[u] += sum_lanes(sum);
-      }
-      i = end;
-    }
-  }
-
-  // Gives each row of the tile its group's results. A store may run past its
-  // group, into space that the next one overwrites.
-  void spread(const Span& span, const Responsibilities& by_group) {
-    for (size_t u = 0, begin = 0; u < span.units; ++u) {
-      const size_t end = smaller(span.ends[u], tile_.rows);
-      for (size_t c = 0; c < components_.k; ++c) {
-        const Vec value = splat(by_group.of(c)[u]);
-        for (size_t i = begin; i < end; i += kLanes) {
-          store(by_row_.of(c) + i, value);
-        }
-      }
-      const double scale = by_group.scale[u] / span.weights[u];
-      for (size_t i = begin; i < end; ++i) {
-        by_row_.scale[i] = scale * tile_.weights[i];
-        if (Consumer::kWantsLabels) {
-          const size_t size = span.ends[u] - begin;
-          labels_[i] = span.labels[u];
-          by_row_.log_density[i] =
-              by_group.log_density[u] / static_cast<double>(size);
-        }
-      }
-      begin = end;
-    }
-    for (size_t i = tile_.rows; i < tile_.padded_rows; ++i)
-      by_row_.scale[i] = 0;
-  }
-
-  static constexpr double kLaneNumbers[8] = {0, 1, 2, 3, 4, 5, 6, 7};
 
   Tile tile_;
   Responsibilities by_row_;

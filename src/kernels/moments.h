@@ -224,8 +224,8 @@ class Moments {
       if (layout.d >= 24) return kTileRows;
       return vectors < 7 ? 0 : smaller(4 * vectors, kTileRows * 3 / 4);
     }
-    if (layout.d >= 64) return kTileRows;
-    return vectors < 12 ? 0 : smaller(2 * vectors, kTileRows * 3 / 4);
+    if (layout.d >= 128) return kTileRows;
+    return vectors < 12 ? 0 : smaller(2 * vectors, kTileRows / 2);
   }
 
   bool picks_scatter() const {
@@ -256,39 +256,57 @@ class Moments {
     return true;
   }
 
+  // Takes the picked rows' moments in `Count` vectors of columns, and in the
+  // full form keeps them for add_scatter().
+  template <size_t Count>
+  INLINE void add_picked(const Tile& tile, const double* weights,
+                         const double* centre, size_t from, double* record) {
+    const bool full = layout_.form == Form::full;
+    const size_t width = padded(layout_.d);
+    const size_t stride = stride_;
+    const double* by_row = tile.row(0) + from;
+    double* kept = full ? picked_ + from : nullptr;
+    Vec origin[Count];
+    Vec first[Count] = {};
+    Vec second[Count] = {};
+    UNROLLED for (size_t v = 0; v < Count; ++v) origin[v] =
+        load(centre + from + v * kLanes);
+    for (size_t p = 0, count = chosen_count_; p < count; ++p) {
+      const size_t i = chosen_[p];
+      const Vec weight = splat(weights[i]);
+      UNROLLED for (size_t v = 0; v < Count; ++v) {
+        const Vec e = load(by_row + i * width + v * kLanes) - origin[v];
+        const Vec product = weight * e;
+        first[v] += product;
+        if (full) {
+          store(kept + p * stride + v * kLanes, e);
+          store(kept + (kTileRows + p) * stride + v * kLanes, product);
+        } else {
+          second[v] += product * e;
+        }
+      }
+    }
+    UNROLLED for (size_t v = 0; v < Count; ++v) {
+      add_to(record + MomentSums::first + from + v * kLanes, first[v]);
+      if (layout_.form == Form::diagonal)
+        add_to(record + layout_.second() + from + v * kLanes, second[v]);
+    }
+  }
+
   void add_across_columns(Tile& tile, const double* weights,
                           const double* centre, double* record) {
     tile.arrange_by_row();
     const size_t d = layout_.d;
-    const size_t count = chosen_count_;
-    const size_t stride = stride_;
-    const bool full = layout_.form == Form::full;
-    const double* by_row = tile.row(0);
-    double* centred = picked_ + 0;
-    double* weighted = full ? picked_ + kTileRows * stride : nullptr;
-    for (size_t j = 0; j < d; j += kLanes) {
-      const Vec origin = load(centre + j);
-      Vec first{};
-      Vec second{};
-      for (size_t p = 0; p < count; ++p) {
-        const Vec e = load(by_row + chosen_[p] * padded(d) + j) - origin;
-        const Vec product = weights[chosen_[p]] * e;
-        first += product;
-        if (full) {
-          store(centred + p * stride + j, e);
-          store(weighted + p * stride + j, product);
-        } else {
-          second += product * e;
-        }
-      }
-      add_to(record + MomentSums::first + j, first);
-      if (layout_.form == Form::diagonal) {
-        add_to(record + layout_.second() + j, second);
-      }
-    }
-    if (full) {
-      add_scatter({centred, weighted, count, stride}, d,
-                  record + layout_.second());
+    size_t from = 0;
+    for (; from + 3 * kLanes < d; from += 4 * kLanes)
+      add_picked<4>(tile, weights, centre, from, record);
+    for (; from + kLanes < d; from += 2 * kLanes)
+      add_picked<2>(tile, weights, centre, from, record);
+    if (from < d) add_picked<1>(tile, weights, centre, from, record);
+    if (layout_.form == Form::full) {
+      add_scatter(
+          {picked_ + 0, picked_ + kTileRows * stride_, chosen_count_, stride_},
+          d, record + layout_.second());
     }
   }
 

@@ -1,5 +1,5 @@
-// From log weighted densities to responsibilities, for up to a tile of units.
-// A unit is what draws a component: a row on its own, or a group of rows.
+// From log weighted densities to responsibilities, for up to a tile of rows or
+// groups.
 
 class Responsibilities {
  public:
