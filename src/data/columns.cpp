@@ -101,31 +101,27 @@ std::pair<double, double> winsorised_scales(const std::vector<Level>& levels) {
   return {std::sqrt(variance), clamped(high)};
 }
 
-// The step at which a column was recorded: the smallest gap between its values,
-// passing over the gaps that a few values off the grid can account for.
-double find_step(const std::vector<Level>& levels, double strays) {
-  std::vector<Level> gaps;
-  bool repeats = levels[0].count > 1;
-  for (size_t i = 1; i < levels.size(); ++i) {
-    repeats = repeats || levels[i].count > 1;
-    gaps.push_back({levels[i].value - levels[i - 1].value,
-                    std::min(levels[i].count, levels[i - 1].count)});
+// The step at which a column was recorded: the smallest gap between its values.
+// If some values repeat, so that there is a grid, a few lone ones may be off
+// it.
+double find_step(std::vector<Level> levels, double strays) {
+  const auto repeated = std::count_if(levels.begin(), levels.end(),
+                                      [](Level v) { return v.count > 1; });
+  const auto gap = [&](size_t i) {
+    return levels[i].value - levels[i - 1].value;
+  };
+  for (size_t dropped = 0;; ++dropped) {
+    size_t upper = 1;
+    for (size_t i = 2; i < levels.size(); ++i) {
+      if (gap(i) < gap(upper)) upper = i;
+    }
+    const size_t rarer =
+        levels[upper].count <= levels[upper - 1].count ? upper : upper - 1;
+    if (repeated < 2 || static_cast<double>(dropped) >= strays ||
+        levels[rarer].count > 1)
+      return gap(upper);
+    levels.erase(levels.begin() + static_cast<std::ptrdiff_t>(rarer));
   }
-  const size_t needed = repeats ? static_cast<size_t>(2 * strays) + 1 : 1;
-  const auto last =
-      gaps.begin() + static_cast<std::ptrdiff_t>(std::min(needed, gaps.size()));
-  std::partial_sort(gaps.begin(), last, gaps.end(),
-                    [](Level a, Level b) { return a.value < b.value; });
-  // The widest of all may lead to a wild value, so it never sets the step.
-  const double widest_seen = (last - 1)->value;
-  double support = 0;
-  for (auto gap = gaps.begin(); repeats && gap != last; ++gap) {
-    support += gap->count;
-    const bool lone_widest =
-        last == gaps.end() && gap->value == widest_seen && gap->count <= strays;
-    if (support > 2 * strays && !lone_widest) return gap->value;
-  }
-  return gaps[0].value;
 }
 
 // Components of variance c step^2 that sit on the grid gain 2 exp(-2 pi^2 c) a

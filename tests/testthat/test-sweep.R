@@ -1,0 +1,55 @@
+test_that("the likelihood of sound fits never falls as k grows", {
+  for (x in list(as.matrix(iris[1:4]), clouds(80, 2, 1), clouds(6000, 2, 3))) {
+    withr::local_seed(1)
+    table <- hushed(select_k(x, c(1:7, 10), covariance = "all"))$table
+    sound <- table[!nzchar(table$note), ]
+    for (loglik in split(sound$loglik, sound$covariance)) {
+      expect_never_falls(loglik, 1e-9)
+    }
+  }
+})
+
+test_that("the K-means error never rises as k grows", {
+  withr::local_seed(1)
+  table <- hushed(select_k(clouds(300, 3, 1), 1:25, method = "kmeans"))$table
+  expect_never_falls(-table$sse)
+})
+
+test_that("all structures give a BIC as good as Mclust's", {
+  skip_if_not_installed("mclust")
+  for (x in list(iris[1:4], faithful, mclust::diabetes[-1])) {
+    withr::local_seed(1)
+    theirs <- max(mclust::mclustBIC(x, verbose = FALSE), na.rm = TRUE)
+    expect_lt(BIC(hushed(select_k(x, covariance = "all"))), -theirs + 1e-3)
+  }
+})
+
+test_that("ICL is mclust's", {
+  skip_if_not_installed("mclust")
+  withr::local_seed(1)
+  table <- select_k(faithful, 2)$table
+  z <- mclust::meVVV(
+    faithful, mclust::unmap(faithful$eruptions > 3),
+    control = mclust::emControl(tol = 1e-12)
+  )$z
+  expect_close(table$icl - table$bic, -2 * sum(log(apply(z, 1, max))), 1e-3)
+})
+
+test_that("cross-validation finds the course data's groups", {
+  withr::local_seed(1)
+  for (k in 2:3) {
+    x <- public_table(sprintf("course/dataset%d.txt", k - 1))
+    expect_equal(select_k(x, 1:5, criterion = "cv")$k, k)
+  }
+})
+
+test_that("digits with constant columns have sane held-out scores", {
+  skip_on_cran()
+  read <- function(name) public_table(name, sep = ",", header = TRUE)[, 1:64]
+  withr::local_seed(1)
+  selection <- hushed(select_k(
+    read("uci/optdigits.tra"), c(1, 4),
+    criterion = "test", test = unname(read("uci/optdigits.tes"))
+  ))
+  expect_gt(min(selection$table$test), -135)
+})
