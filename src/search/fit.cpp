@@ -93,6 +93,13 @@ Fit search(const Problem& problem, const Request& request,
     fit = explore(problem, request, usual_effort(problem, request),
                   random.stream(1));
   }
+  // Only now does VB give up its spurious components. Barring them sooner would
+  // drive the search to cover the same rows with fragments that are worse.
+  if (problem.model.size_limit() && !fit.winner().spurious.empty()) {
+    fit.succeed_with(improve(problem, fit.winner(), {0, 0, 4, 1, Effort::tidy},
+                             search_control(request.control),
+                             random.stream(3)));
+  }
   finish(problem, request.control, fit);
   return fit;
 }
@@ -120,7 +127,7 @@ Control search_control(const Control& control) {
 Effort usual_effort(const Problem& /*problem*/, const Request& request) {
   const size_t starts = request.restarts > 0 ? request.restarts : 10;
   return {starts, 3, std::clamp<size_t>(request.k, 4, 8),
-          std::clamp<size_t>(request.k / 3, 2, 4), false};
+          std::clamp<size_t>(request.k / 3, 2, 4), Effort::any};
 }
 
 Fit explore(const Problem& problem, const Request& request, Effort effort,
@@ -169,7 +176,7 @@ void extend_to_all_rows(const Problem& problem, const Request& request,
   };
 
   // Components that overlap take more rows to tell apart.
-  const Effort patient{0, 3, 4, 2, false};
+  const Effort patient{0, 3, 4, 2, Effort::any};
   const bool in_doubt =
       moves && !fit.winner().failed() && has_overlap(fit.winner());
   const size_t size = kLargerSample * search_size(problem, request.k);
@@ -183,8 +190,9 @@ void extend_to_all_rows(const Problem& problem, const Request& request,
   }
   move_to(problem);
   if (moves)
-    search_on(problem,
-              in_doubt && !has_stage ? patient : Effort{0, 3, 2, 1, true});
+    search_on(problem, in_doubt && !has_stage
+                           ? patient
+                           : Effort{0, 3, 2, 1, Effort::promising});
   if (fit.winner().failed() || is_determined(problem.rows, request.k)) {
     fit = explore(problem, request, usual_effort(problem, request), random);
   }

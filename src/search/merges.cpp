@@ -60,13 +60,14 @@ Statistics Merge::apply_as_deletion(Statistics statistics) const {
   return statistics;
 }
 
-std::vector<Merge> rank_merges(const Run& run,
-                               const std::vector<bool>& pinned) {
+std::vector<Merge> rank_merges(const Run& run, const std::vector<bool>& pinned,
+                               bool repair) {
   const auto is_pinned = [&](size_t c) {
     return c < pinned.size() && pinned[c];
   };
   const auto is_spurious = [&](size_t c) {
-    return std::count(run.spurious.begin(), run.spurious.end(), c) > 0;
+    return repair &&
+           std::count(run.spurious.begin(), run.spurious.end(), c) > 0;
   };
   const auto takes_part = [&](size_t c) {
     return run.statistics()[c].count >= kNegligible || is_spurious(c);

@@ -7,6 +7,7 @@
 #include "search/anchors.h"
 #include "search/growth.h"
 #include "search/merges.h"
+#include "search/race.h"
 
 namespace mixwell {
 namespace {
@@ -29,7 +30,7 @@ class Round {
         random_(random),
         k_(run.mixture().size()),
         pinned_(find_pinned(problem, k_)),
-        merges_(rank_merges(run, pinned_)) {}
+        merges_(rank_merges(run, pinned_, repairs())) {}
 
   // Cheap moves come first, and the first to gain ends the round.
   std::optional<Run> play(double margin) {
@@ -39,22 +40,34 @@ class Round {
       const Moves moves = (this->*propose)();
       for (size_t first = 0; first < moves.size(); first += kMovesAtOnce) {
         for (Run& trial : try_moves(moves, first)) {
-          if (trial.beats(best ? *best : run_, margin / 5))
+          if (ahead(trial, best ? *best : run_, margin / 5))
             best = std::move(trial);
         }
-        if (best && best->beats(run_, margin)) return best;
+        if (best && ahead(*best, run_, margin)) return best;
       }
     }
     return best;
   }
 
+  bool ahead(const Run& run, const Run& other, double margin) const {
+    return effort_.scope == Effort::tidy ? run.beats(other, margin)
+                                         : leads(problem_, run, other, margin);
+  }
+
  private:
+  // Whether there are spurious components to be rid of, at any cost.
+  bool repairs() const {
+    return !run_.is_sound() &&
+           (effort_.scope == Effort::tidy || !problem_.model.size_limit());
+  }
+  bool is_cautious() const { return effort_.scope != Effort::any; }
+
   // Fixed, so that the result does not depend on the threads.
   static constexpr size_t kMovesAtOnce = 2;
 
   std::vector<Run> try_moves(const Moves& moves, size_t first) const {
     std::vector<Run> trials(std::min(kMovesAtOnce, moves.size() - first));
-    const double rival = run_.is_sound() ? run_.objective() : -HUGE_VAL;
+    const double rival = repairs() ? -HUGE_VAL : run_.objective();
     problem_.workers().for_each(
         trials.size(), Workers::fits_side_by_side(problem_.rows),
         [&](size_t t) {
@@ -91,7 +104,7 @@ class Round {
     if (!problem_.model.size_limit()) return moves;
     const Merge* smallest = nullptr;
     for (const Merge& merge : merges_) {
-      if (effort_.cautious && run_.is_sound() &&
+      if (is_cautious() && !repairs() &&
           merge.cost - merge.overlap > price_of_component()) {
         continue;
       }
@@ -115,7 +128,7 @@ class Round {
   // Tries a known component's role on other clusters.
   Moves exchanging() {
     Moves moves;
-    for (size_t a = 0; a < k_ && !effort_.cautious; ++a) {
+    for (size_t a = 0; a < k_ && !is_cautious(); ++a) {
       for (size_t b = 0; b < a; ++b) {
         if (!pinned_[a] && !pinned_[b]) continue;
         moves.push_back({"exchange", [this, a, b] {
@@ -131,6 +144,7 @@ class Round {
   }
 
   Moves growing() {
+    if (effort_.scope == Effort::tidy) return {};
     size_t occupied = 0;
     for (const Moments& moments : run_.statistics())
       occupied += moments.count >= kNegligible ? 1 : 0;
@@ -146,14 +160,14 @@ class Round {
         propose_growth(problem_, run_, effort_.split_starts, random_.split());
     // Promises are rough, so half of the places go by lot.
     for (size_t g = (effort_.moves + 1) / 2;
-         g < growths.size() && !effort_.cautious; ++g) {
+         g < growths.size() && !is_cautious(); ++g) {
       std::swap(growths[g], growths[g + random_.below(growths.size() - g)]);
     }
     growths.resize(std::min(growths.size(), effort_.moves));
     for (const Growth& growth : growths) {
       const bool promising =
           growth.gain > least_cost + price_of_component() / 4;
-      if (effort_.cautious && run_.is_sound() && !promising) break;
+      if (is_cautious() && !repairs() && !promising) break;
       if (has_room) {
         moves.push_back({"split", [this, growth] {
                            return growth.apply(run_.statistics());
@@ -161,7 +175,7 @@ class Round {
       }
       if (!merges_.empty() &&
           (!has_room || 2 * moves.size() <= effort_.moves)) {
-        const size_t passed_over = effort_.cautious ? 0 : random_.below(3) / 2;
+        const size_t passed_over = is_cautious() ? 0 : random_.below(3) / 2;
         moves.push_back({"split and merge", [this, growth, passed_over] {
                            return split_and_merge(growth, passed_over);
                          }});
@@ -181,7 +195,8 @@ class Round {
     grown.climb(problem_, brief);
     if (grown.failed()) throw Degenerate(grown.history.note);
 
-    std::vector<Merge> merges = rank_merges(grown, pinned_);
+    std::vector<Merge> merges =
+        rank_merges(grown, pinned_, !problem_.model.size_limit());
     const auto undoes = [&](const Merge& merge) {
       return std::minmax(merge.kept, merge.removed) ==
              std::minmax(growth.parent, k_);
@@ -216,9 +231,9 @@ std::vector<Run> improve(const Problem& problem, const Run& first,
   for (size_t round = 0; round < most_rounds && failures < effort.patience;
        ++round) {
     const Run& best = better.empty() ? first : better.back();
-    std::optional<Run> found =
-        Round(problem, best, effort, control, random.split()).play(margin);
-    failures = found && found->beats(best, margin) ? 0 : failures + 1;
+    Round moves(problem, best, effort, control, random.split());
+    std::optional<Run> found = moves.play(margin);
+    failures = found && moves.ahead(*found, best, margin) ? 0 : failures + 1;
     if (!found) continue;
     if (!better.empty()) better.back().forget_parameters();
     better.push_back(std::move(*found));

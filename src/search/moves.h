@@ -15,8 +15,11 @@ struct Effort {
   size_t split_starts;  // for each component's split
   size_t moves;         // of each kind in a round
   size_t patience;      // rounds without gain before it stops
-  // Whether to try only the moves whose promised gain exceeds their cost.
-  bool cautious;
+  enum Scope {
+    any,
+    promising,  // only moves whose promised gain exceeds their cost
+    tidy        // only removals, above all of spurious components
+  } scope;
 };
 
 // The runs that beat `first`, each better than the one before.

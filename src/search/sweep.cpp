@@ -107,7 +107,7 @@ class Chain {
     const size_t k = first_[c - 1].request.k;
     if (larger.failed() || k == 1 || larger.mixture().size() != k + 1) return;
     const std::vector<Merge> merges =
-        rank_merges(larger, find_pinned(problem_, k + 1));
+        rank_merges(larger, find_pinned(problem_, k + 1), true);
     if (merges.empty()) return;
     offer(c - 1, "larger fit", [&] {
       return problem_.model.start(merges[0].apply(larger.statistics()),
