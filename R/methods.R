@@ -35,8 +35,9 @@ logLik.mixwell_fit <- function(object, ...) {
   } else {
     view <- view_rows(training_data(object), drop_weightless = TRUE)
     session <- new_session(environment())
-    value <- cpp_explain(view, as_mixture(object), "loglik", session)[1]
     kmeans <- inherits(object, "mixwell_kmeans")
+    mixture <- if (kmeans) kmeans_spheres(object) else as_mixture(object)
+    value <- cpp_explain(view, mixture, "loglik", session)[1]
     code <- if (kmeans) "EII" else structure_code(object$covariance)
     df <- cpp_count_parameters(code, object$k, object$columns$d)
   }

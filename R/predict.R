@@ -108,7 +108,8 @@ predict_rows <- function(object, data, type, session) {
     cpp_student_log_densities(view, mixture, independent, session)
   } else {
     kmeans <- inherits(object, "mixwell_kmeans")
-    cpp_explain(view, if (kmeans) as_mixture(object) else object, type, session)
+    mixture <- if (kmeans) kmeans_spheres(object) else object
+    cpp_explain(view, mixture, type, session)
   }
   if (type == "prob") {
     dimnames(values) <- list(NULL, seq_len(object$k))

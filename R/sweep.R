@@ -62,12 +62,12 @@ sweep_kmeans <- function(plan, data, test, requests, tried, judge) {
 score_kmeans <- function(run, data, test, scale, session) {
   scores <- rep(NA_real_, 5)
   if (is.finite(run$sse)) {
-    mixture <- sphere_mixture(
+    mixture <- new_spheres(
       unscale_centres(run$centers, scale), run$size, run$sse,
       total_squares(data, scale), varying_entries(data), scale
     )
     scores[1:2] <- cpp_explain(data$view, mixture, "loglik", session)
-    scores[5] <- cpp_count_parameters("EII", mixture$k, ncol(data$x))
+    scores[5] <- cpp_count_parameters("EII", length(run$size), ncol(data$x))
     if (!is.null(test)) {
       densities <- cpp_explain(test, mixture, "log_density", session)
       weights <- if (is.null(test$weights)) 1 else test$weights
@@ -129,7 +129,7 @@ find_obstacles <- function(plan, data) {
       reasons[plan$candidates$covariance == covariance] <- obstacle
     }
   }
-  too_large <- 8 * d * d * k > covariance_limit
+  too_large <- plan$method == "gmm" & 8 * d * d * k > covariance_limit
   reasons[too_large] <- "its covariances would take over 2 GB"
   reasons
 }

@@ -76,8 +76,8 @@ advise_on_digits <- function(text, is_factor) {
     "If the point marks thousands, remove it with {.fn gsub}. Then convert the
      column with {.fn as.numeric}."
   } else {
-    "Read the file with {.code dec = \".\"}, or convert the column with
-     {.fn as.numeric}."
+    "Convert it with {.fn as.numeric}, or if the reader expected decimal
+     commas, give it {.code dec = \".\"}."
   }
 }
 
@@ -102,7 +102,7 @@ advise_on_text <- function(text, odd) {
 
 text_causes <- list(
   list(
-    pattern = "^(n[./]?a\\.?|n\\.?d\\.?|null|none|nil|missing|[-.?]+|#\\S+)$",
+    pattern = "^(n[./]?[ad]\\.?|nan|null|none|nil|missing|[-.?]+|#\\S+)$",
     advice = "If that means missing, give it to the reader as
               {.code na.strings} ({.code na} in readr and readxl). Otherwise
               remove the row."

@@ -120,13 +120,18 @@ student_mixture <- function(fit) {
   d <- ncol(posterior$m)
   diagonal <- is_diagonal_code(structure_code(fit$covariance))
   freedom <- posterior$nu + 1 - if (diagonal) 1 else d
-  scales <- vapply(seq_along(freedom), function(component) {
-    w <- slice(posterior$W, component)
-    inverse <- if (diagonal) diag(1 / diag(w), d) else chol2inv(chol(w))
-    (1 + 1 / posterior$beta[component]) / freedom[component] * inverse
-  }, matrix(0, d, d))
+  factors <- (1 + 1 / posterior$beta) / freedom
+  # One matrix a column. A diagonal W gives just the diagonals.
+  w <- matrix(posterior$W, d * d)
+  inverses <- if (diagonal) {
+    1 / w[seq.int(1, d * d, by = d + 1), , drop = FALSE]
+  } else {
+    invert <- function(j) chol2inv(chol.default(matrix(w[, j], d)))
+    matrix(vapply(seq_along(factors), invert, numeric(d * d)), d * d)
+  }
   list(
     proportions = posterior$alpha / sum(posterior$alpha), means = posterior$m,
-    covariances = scales, freedom = freedom
+    covariances = inverses * rep(factors, each = nrow(inverses)),
+    freedom = freedom
   )
 }

@@ -123,6 +123,18 @@ test_that("wide data takes diagonal covariances, but not full ones", {
   expect_match(selection$table$note[1:3], "400 x 400")
 })
 
+test_that("K-means' likelihood needs no d x d matrix", {
+  set.seed(1)
+  truth <- rep(1:2, each = 4)
+  x <- matrix(rnorm(8 * 20000, 3 * truth), 8)
+  selection <- select_k(x, 1:3, "kmeans")
+  expect_partition(selection$best$cluster, truth)
+  criteria <- summary(selection$best)$criteria
+  expect_equal(criteria[["bic"]], selection$table$bic[2])
+  expect_partition(max.col(predict(selection, x, "prob")), truth)
+  expect_refusal(simulate(selection), "limit", "6.4 GB")
+})
+
 test_that("one column is the same as a vector, a matrix or a data frame", {
   a <- two_groups()[, "a"]
   from_vector <- fit_each_way(a)

@@ -130,7 +130,7 @@ test_that("the advice suits the way that a number was written", {
     "1.500" = "marks thousands", "1 500" = "between thousands",
     "$12" = "currency", "12%" = "percent", "(3)" = "negative",
     "3-" = "negative", "<0.1" = "A limit", "2020-01-31" = "dates",
-    "# from the lab" = "comment", "12" = "as.numeric"
+    "# from the lab" = "comment", "12" = "as.numeric", "NaN" = "na.strings"
   )
   for (entry in names(advice)) {
     expect_refusal(fit_kmeans(c("1", entry), 1), "data", advice[[entry]])
