@@ -17,6 +17,14 @@ cpp_count_parameters <- function(code, k, d) {
     .Call(`_mixwell_cpp_count_parameters`, code, k, d)
 }
 
+cpp_answer <- function(data, questions, session) {
+    .Call(`_mixwell_cpp_answer`, data, questions, session)
+}
+
+cpp_lowest_keys <- function(piece, n, limit, most) {
+    .Call(`_mixwell_cpp_lowest_keys`, piece, n, limit, most)
+}
+
 cpp_column_moments <- function(data, session) {
     .Call(`_mixwell_cpp_column_moments`, data, session)
 }

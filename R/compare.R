@@ -72,6 +72,7 @@ compare_clusters <- function(x, truth) {
 
 # Returns `codes` and `levels`.
 as_labelling <- function(x, arg, call) {
+  check_has_rows(if (inherits(x, "mixwell_fit")) x, call)
   x <- if (inherits(x, c("mixwell_fit", "kmeans"))) x$cluster else drop_frame(x)
   if (is.null(x) || !is.atomic(x) || NCOL(x) != 1) {
     abort_argument(x, arg, "a vector of labels or a fit", call)

@@ -7,7 +7,11 @@ arrange_components <- function(result, data, keeps_order, session,
                                drops_empty = FALSE) {
   count <- length(result$counts)
   cluster <- cpp_explain(data$view, result$mixture, "cluster", session)
-  size <- cluster_sizes(cluster, count, data$view$weights)
+  size <- if (is.null(data$view$pieces)) {
+    cluster_sizes(cluster, count, data$view$weights)
+  } else {
+    data$view$pieces$total(step = "sizes", model = result$mixture)[[1]]
+  }
   empty <- drops_empty & size == 0 & result$counts < 1
   order <- if (keeps_order) {
     c(which(!empty), which(empty))
@@ -34,11 +38,11 @@ arrange_components <- function(result, data, keeps_order, session,
 }
 
 # Rows of weight 0 took no part in the fit, but get a cluster too.
-label_all_rows <- function(fit, data, session) {
+settle_rows <- function(fit, data, session) {
   if (any(data$weights == 0)) {
     fit$cluster <- predict_rows(fit, data, "cluster", session)
   }
-  fit
+  without_rows(fit, data)
 }
 
 # Names the columns or the components that bring the floor into play.

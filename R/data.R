@@ -6,6 +6,14 @@
 
 prepare_data <- function(x, session, call, weights = NULL, groups = NULL,
                          labels = NULL, arg = "x") {
+  check_given(x, call, arg)
+  if (is_shards(x)) {
+    given <- lengths(list(weights = weights, groups = groups, labels = labels))
+    for (name in names(which(given > 0))) {
+      refuse_with_shards(paste0("`", name, "`"), call)
+    }
+    return(prepare_shards(x, session, call))
+  }
   x <- as_points(x, arg, call)
   check_not_empty(x, arg, call)
   data <- list(

@@ -32,8 +32,9 @@ describe_data <- function(fit) {
   empty <- sum(is.na(fit$cluster))
   groups <- fit$groups[!is.na(fit$cluster)]
   facts <- c(
-    counted(length(fit$cluster) - empty, "row"),
+    counted(if (is_sharded(fit)) fit$n else length(fit$cluster) - empty, "row"),
     counted(fit$columns$d, "column"),
+    if (is_sharded(fit)) counted(fit$pieces, "piece"),
     if (!is.null(fit$weights)) paste("total weight", format_objective(fit$n)),
     if (!is.null(groups)) counted(count_groups(list(groups = groups)), "group"),
     if (!is.null(fit$labels)) counted(sum(fit$labels > 0), "known label"),

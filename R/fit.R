@@ -88,7 +88,8 @@ fit_method <- function(fit) {
 }
 
 # The data that a fit was made from, as prepare_newdata() would give it.
-training_data <- function(fit) {
+training_data <- function(fit, call = NULL) {
+  check_has_rows(fit, call)
   list(
     x = fit$data, has_gaps = anyNA(fit$data), weights = fit$weights,
     groups = fit$groups, labels = fit$labels

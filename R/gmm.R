@@ -127,7 +127,7 @@ new_gmm <- function(result, data, covariance, known, init, session, call) {
     df = result$df, spurious = result$spurious[arranged$order],
     lower_bound = result$lower_bound
   ))
-  label_all_rows(
+  settle_rows(
     new_fit("gmm", fields, result$runs, data, init, call), data, session
   )
 }

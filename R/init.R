@@ -126,6 +126,9 @@ is_centres <- function(start, k, data) {
 }
 
 check_start_labels <- function(start, data, arg, call) {
+  if (!is.null(data$view$pieces) && is.atomic(start) && arg == "init") {
+    refuse_with_shards("A start given as labels", call)
+  }
   if (!is.atomic(start) || length(start) != nrow(data$x)) {
     expected <- paste(
       "a matrix of centres, a mixture, a fit or", counted(nrow(data$x), "label")

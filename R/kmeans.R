@@ -19,8 +19,8 @@
 #' missing at random. A wholly empty row gets the cluster `NA`, and a wholly
 #' empty column is left out with a message. [impute()] fills the gaps.
 #'
-#' @param x Numeric n x d matrix or data frame, one row a point, or a vector
-#'   for one column. Logical columns count as 0 and 1.
+#' @param x Numeric n x d matrix or data frame, one row a point, a vector for
+#'   one column, or [shards()]. Logical columns count as 0 and 1.
 #' @param k Whole number of clusters.
 #' @param init How to start:
 #'   * `"auto"` searches for the best solution.
@@ -83,6 +83,7 @@ new_kmeans <- function(result, data, scale, init, session, call) {
     unscale_centres(centres, scale)
   }
   totss <- total_squares(data, scale)
+  counts_rows <- is.null(data$weights) && is.null(data$view$pieces)
   fields <- list(
     cluster = restore_rows(result$cluster, data$view, data$x),
     centers = in_data_units(result$centers),
@@ -90,7 +91,7 @@ new_kmeans <- function(result, data, scale, init, session, call) {
     withinss = result$withinss,
     tot.withinss = sum(result$withinss),
     betweenss = max(0, totss - sum(result$withinss)),
-    size = if (is.null(data$weights)) as.integer(result$size) else result$size,
+    size = if (counts_rows) as.integer(result$size) else result$size,
     k = k,
     scale = scale,
     entries = varying_entries(data),
@@ -103,7 +104,7 @@ new_kmeans <- function(result, data, scale, init, session, call) {
   if (!is.null(data$view$rows)) {
     fit$cluster <- predict_rows(fit, data, "cluster", session)
   }
-  fit
+  without_rows(fit, data)
 }
 
 total_squares <- function(data, scale) {

@@ -29,15 +29,15 @@
 logLik.mixwell_fit <- function(object, ...) {
   check_format(object, environment())
   check_dots_empty(...)
-  if (inherits(object, "mixwell_gmm")) {
-    value <- object$loglik
-    df <- object$df
-  } else {
+  value <- object[["loglik"]]
+  if (is.null(value)) {
     view <- view_rows(training_data(object), drop_weightless = TRUE)
     session <- new_session(environment())
+    value <- score_rows(view, scored_mixture(object), session)[1]
+  }
+  df <- object[["df"]]
+  if (is.null(df)) {
     kmeans <- inherits(object, "mixwell_kmeans")
-    mixture <- if (kmeans) kmeans_spheres(object) else as_mixture(object)
-    value <- cpp_explain(view, mixture, "loglik", session)[1]
     code <- if (kmeans) "EII" else structure_code(object$covariance)
     df <- cpp_count_parameters(code, object$k, object$columns$d)
   }
@@ -71,12 +71,18 @@ fitted.mixwell_fit <- function(object, method = "centers", ...) {
   check_format(object, environment())
   check_dots_empty(...)
   check_choice(method, c("centers", "classes"), environment())
+  check_has_rows(object, environment())
   if (method == "classes") {
     return(object$cluster)
   }
   values <- cluster_centres(object)[object$cluster, , drop = FALSE]
   rownames(values) <- names(object$cluster)
   values
+}
+
+# The point estimates that a likelihood is taken at.
+scored_mixture <- function(fit) {
+  if (inherits(fit, "mixwell_kmeans")) kmeans_spheres(fit) else as_mixture(fit)
 }
 
 cluster_centres <- function(object) {

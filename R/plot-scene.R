@@ -38,10 +38,12 @@ fit_scene <- function(fit, options, call, panels = 1) {
     x <- fit$data[rows, , drop = FALSE]
     if (anyNA(x)) impute(fit, x) else x
   }
-  new_scene(
+  scene <- new_scene(
     fit$data, unname(fit$cluster), as.character(seq_len(fit$k)), filled,
     options, call, fit$weights
   )
+  scene$sampled_from <- if (is_sharded(fit)) fit$n
+  scene
 }
 
 fit_state <- function(fit) {
@@ -135,10 +137,11 @@ describe_marks <- function(verdict, blend = NULL) {
 }
 
 describe_thinning <- function(scene, what = "Thinned") {
-  if (length(scene$rows) < length(scene$present)) {
+  total <- max(length(scene$present), scene$sampled_from)
+  if (length(scene$rows) < total) {
     sprintf(
       "%s to %s of %s.", what, format_count(length(scene$rows)),
-      counted(length(scene$present), "row")
+      counted(total, "row")
     )
   }
 }

@@ -86,7 +86,7 @@ plot.mixwell_fit <- function(x, type = "clusters", ..., dims = NULL,
   options <- mget(known, call)
   defaults <- as.list(formals(plot.mixwell_fit))[known]
   check_options_apply(known[!mapply(identical, options, defaults)], type, call)
-  types[[type]]$draw(x, check_plot_options(options, call), call)
+  types[[type]]$draw(with_sample_rows(x), check_plot_options(options, call), call)
 }
 
 #' @rdname plot.mixwell_fit

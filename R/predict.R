@@ -10,6 +10,9 @@
 #' @param groups Vector of m values, or `NULL`. Rows of `newdata` with the same
 #'   value come from one component. Not for K-means or variational fits.
 #' @param ... Must be empty.
+#' @param each If `newdata` is [shards()], a `function(result, piece)` that gets
+#'   each piece's result in turn. `predict()` then returns a list of what it
+#'   returned, invisibly.
 #' @returns One result for each row, or `NA` for a wholly empty one:
 #'   * `"cluster"`: integers. The nearest centre, or the most probable
 #'     component.
@@ -28,11 +31,19 @@
 #' predict(fit, new)
 #' predict(fit, new, type = "prob")
 predict.mixwell_fit <- function(object, newdata = NULL, type = "cluster",
-                                groups = NULL, ...) {
+                                groups = NULL, ..., each = NULL) {
   call <- environment()
   check_format(object, call)
   check_dots_empty(...)
   check_choice(type, c("cluster", "prob", "log_density"), call)
+  if (is_shards(newdata)) {
+    if (!is.null(groups)) refuse_with_shards("`groups`", call)
+    return(predict_shards(object, newdata, type, each, call))
+  }
+  if (!is.null(each)) {
+    abort("{.arg each} is only for {.fn shards}.", "argument", call)
+  }
+  if (is.null(newdata)) check_has_rows(object, call)
   same_rows <- is.null(newdata) && is.null(groups)
   if (same_rows && type == "cluster" && inherits(object, "mixwell_fit")) {
     return(object$cluster)
@@ -68,6 +79,7 @@ rows_to_predict <- function(object, newdata, groups, session, call,
     columns <- model_columns(object)
     return(prepare_newdata(newdata, columns, session, call, groups, arg))
   }
+  check_has_rows(object, call)
   if (is.null(object$data) || !is.null(groups)) {
     hint <- if (is.null(groups)) {
       "A {.fn gaussian_mixture} has no rows of its own."

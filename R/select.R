@@ -79,6 +79,9 @@ select_k <- function(x, k = 1:9, method = "gmm", covariance = "full",
     labels = !is.null(labels), fixed = !is.null(fixed),
     ridge = control$ridge > 0
   ))
+  if (criterion == "cv" && is_shards(x)) {
+    refuse_with_shards("Cross-validation", call)
+  }
   session <- new_session(call, control$threads, "Choosing k")
   labels <- code_labels(labels, max(k), call)
   data <- prepare_data(x, session, call, weights, groups, labels)

@@ -22,7 +22,7 @@ count_threads <- function(requested, call) {
 # `frame` is that of the user's call. A progress bar ends with it.
 new_session <- function(frame, threads = NULL, activity = NULL) {
   list(
-    threads = count_threads(threads, frame),
+    threads = count_threads(threads, frame), requested = threads,
     progress = if (!is.null(activity)) new_progress(activity, frame)
   )
 }

@@ -23,6 +23,7 @@ silhouette.mixwell_fit <- function(x, dist = NULL, ...) { # nolint: object_name.
   call <- environment()
   check_dots_empty(...)
   check_format(x, call)
+  check_has_rows(x, call)
   n <- length(x$cluster)
   placed <- !is.na(x$cluster)
   if (is.null(dist)) {

@@ -66,7 +66,7 @@ score_kmeans <- function(run, data, test, scale, session) {
       unscale_centres(run$centers, scale), run$size, run$sse,
       total_squares(data, scale), varying_entries(data), scale
     )
-    scores[1:2] <- cpp_explain(data$view, mixture, "loglik", session)
+    scores[1:2] <- score_rows(data$view, mixture, session)
     scores[5] <- cpp_count_parameters("EII", length(run$size), ncol(data$x))
     if (!is.null(test)) {
       densities <- cpp_explain(test, mixture, "log_density", session)

@@ -109,7 +109,7 @@ new_vb <- function(result, data, covariance, prior, init, session, call) {
       prior$nu, structure(posterior$prior_W, dimnames = list(names, names))
     )
   ))
-  label_all_rows(
+  settle_rows(
     new_fit("vb", fields, result$runs, data, init, call), data, session
   )
 }

@@ -5,6 +5,9 @@
 #define ARMA_USE_OPENMP
 #include <RcppArmadillo.h>
 #include <omp.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 #ifdef __AVX512F__
 #include <immintrin.h>
 #endif
@@ -33,6 +36,14 @@ void armadillo_em(const arma::mat& points, const arma::mat& means, bool full,
     model.set_params(means, arma::mat(d, k, arma::fill::ones), shares);
     learn(model);
   }
+}
+
+// So that memory freed by earlier work cannot hide what a fit needs.
+// [[Rcpp::export]]
+void release_free_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
 }
 
 // Floating-point operations a second, on two threads.

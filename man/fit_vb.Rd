@@ -16,8 +16,8 @@ fit_vb(
 )
 }
 \arguments{
-\item{x}{Numeric n x d matrix or data frame, one row a point, or a vector
-for one column. Logical columns count as 0 and 1.}
+\item{x}{Numeric n x d matrix or data frame, one row a point, a vector for
+one column, or \code{\link[=shards]{shards()}}. Logical columns count as 0 and 1.}
 
 \item{k}{Whole number: the most components allowed.}
 

@@ -5,9 +5,23 @@
 \alias{predict.mixwell_mixture}
 \title{Assign rows to clusters}
 \usage{
-\method{predict}{mixwell_fit}(object, newdata = NULL, type = "cluster", groups = NULL, ...)
+\method{predict}{mixwell_fit}(
+  object,
+  newdata = NULL,
+  type = "cluster",
+  groups = NULL,
+  ...,
+  each = NULL
+)
 
-\method{predict}{mixwell_mixture}(object, newdata = NULL, type = "cluster", groups = NULL, ...)
+\method{predict}{mixwell_mixture}(
+  object,
+  newdata = NULL,
+  type = "cluster",
+  groups = NULL,
+  ...,
+  each = NULL
+)
 }
 \arguments{
 \item{object}{A \link[=mixwell_fit]{fit} or a \code{\link[=gaussian_mixture]{gaussian_mixture()}}.}
@@ -24,6 +38,10 @@ entries count by the entries that they have.}
 value come from one component. Not for K-means or variational fits.}
 
 \item{...}{Must be empty.}
+
+\item{each}{If \code{newdata} is \code{\link[=shards]{shards()}}, a \verb{function(result, piece)} that gets
+each piece's result in turn. \code{predict()} then returns a list of what it
+returned, invisibly.}
 }
 \value{
 One result for each row, or \code{NA} for a wholly empty one:

@@ -62,6 +62,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_answer
+Rcpp::List cpp_answer(const Rcpp::List& data, const Rcpp::List& questions, const Rcpp::List& session);
+RcppExport SEXP _mixwell_cpp_answer(SEXP dataSEXP, SEXP questionsSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type questions(questionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_answer(data, questions, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_lowest_keys
+Rcpp::List cpp_lowest_keys(int piece, int n, double limit, int most);
+RcppExport SEXP _mixwell_cpp_lowest_keys(SEXP pieceSEXP, SEXP nSEXP, SEXP limitSEXP, SEXP mostSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type piece(pieceSEXP);
+    Rcpp::traits::input_parameter< int >::type n(nSEXP);
+    Rcpp::traits::input_parameter< double >::type limit(limitSEXP);
+    Rcpp::traits::input_parameter< int >::type most(mostSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_lowest_keys(piece, n, limit, most));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_column_moments
 Rcpp::List cpp_column_moments(const Rcpp::List& data, const Rcpp::List& session);
 RcppExport SEXP _mixwell_cpp_column_moments(SEXP dataSEXP, SEXP sessionSEXP) {
@@ -225,6 +250,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_mixwell_cpp_fit_gmm", (DL_FUNC) &_mixwell_cpp_fit_gmm, 4},
     {"_mixwell_cpp_fit_vb", (DL_FUNC) &_mixwell_cpp_fit_vb, 5},
     {"_mixwell_cpp_count_parameters", (DL_FUNC) &_mixwell_cpp_count_parameters, 3},
+    {"_mixwell_cpp_answer", (DL_FUNC) &_mixwell_cpp_answer, 3},
+    {"_mixwell_cpp_lowest_keys", (DL_FUNC) &_mixwell_cpp_lowest_keys, 4},
     {"_mixwell_cpp_column_moments", (DL_FUNC) &_mixwell_cpp_column_moments, 2},
     {"_mixwell_cpp_count_distinct_rows", (DL_FUNC) &_mixwell_cpp_count_distinct_rows, 2},
     {"_mixwell_cpp_dependent_columns", (DL_FUNC) &_mixwell_cpp_dependent_columns, 2},

@@ -3,6 +3,7 @@
 
 #include <Rcpp.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,9 +18,23 @@ namespace mixwell::bridge {
 
 // ---- From R ----
 
-// A view of a list with a double matrix `x`, `has_gaps`, and optionally
-// `scales`, `weights`, `labels` and `groups`.
+// A view of a list with `x` (a double matrix, or a list of its columns),
+// `has_gaps`, and optionally `scales`, `weights`, `labels` and `groups`.
 Rows read_rows(const Rcpp::List& data);
+
+// The same for a fit. If the list has `pieces` (`n`, `mean`, `variance` and the
+// function `fetch`), the rows are a sample of them.
+class Source {
+ public:
+  explicit Source(const Rcpp::List& data);
+  Source(const Source&) = delete;
+  Source& operator=(const Source&) = delete;
+  const Rows& rows() const { return rows_; }
+
+ private:
+  std::optional<Pieces> pieces_;
+  Rows rows_;
+};
 
 // Has R's `session$threads`, and polls for Ctrl-C and `session$progress`.
 class Session : public Workers {

@@ -47,11 +47,13 @@ Rcpp::List write_posterior(const VariationalBayes& model,
 Rcpp::List cpp_fit_kmeans(const Rcpp::List& data, const Rcpp::List& request,
                           const Rcpp::List& session) try {
   Session workers(session);
-  const Rows rows = read_rows(data);
+  const Source source(data);
+  const Rows& rows = source.rows();
   const kmeans::Request asked = read_kmeans_request(request);
   const Random random = read_seed(request);
   kmeans::Fit fit;
-  workers.with_team([&] { fit = kmeans::fit(rows, asked, random, workers); });
+  run_whole_fit(rows, workers,
+                [&] { fit = kmeans::fit(rows, asked, random, workers); });
   return write_kmeans_fit(rows, fit, asked.init != Init::given, asked.control,
                           workers);
 } catch (const Degenerate& failure) {
@@ -63,7 +65,8 @@ Rcpp::List cpp_fit_gmm(const Rcpp::List& data, const Rcpp::List& model,
                        const Rcpp::List& request,
                        const Rcpp::List& session) try {
   Session workers(session);
-  const Rows rows = read_rows(data);
+  const Source source(data);
+  const Rows& rows = source.rows();
   const Columns columns = describe_columns(rows, read_floor(request), workers);
   const MaximumLikelihood em(read_em_settings(model, rows.d), columns, workers);
   const Request asked = read_mixture_request(request);
@@ -80,7 +83,8 @@ Rcpp::List cpp_fit_vb(const Rcpp::List& data, const std::string& code,
                       const Rcpp::List& prior, const Rcpp::List& request,
                       const Rcpp::List& session) try {
   Session workers(session);
-  const Rows rows = read_rows(data);
+  const Source source(data);
+  const Rows& rows = source.rows();
   const Columns columns = describe_columns(rows, read_floor(request), workers);
   const Request asked = read_mixture_request(request);
   const Structure structure(code);

@@ -63,16 +63,42 @@ Init read_init(const Rcpp::List& request) {
 
 Rows read_rows(const Rcpp::List& data) {
   SEXP x = data["x"];
-  const auto n = static_cast<size_t>(Rf_nrows(x));
-  return {REAL_RO(x),
-          n,
-          static_cast<size_t>(Rf_ncols(x)),
-          n,
-          Rcpp::as<bool>(data["has_gaps"]),
-          doubles_or_null(optional(data, "scales")),
-          doubles_or_null(optional(data, "weights")),
-          integers_or_null(optional(data, "labels")),
-          integers_or_null(optional(data, "groups"))};
+  Rows rows;
+  if (TYPEOF(x) == VECSXP) {
+    rows.d = static_cast<size_t>(Rf_xlength(x));
+    rows.n = static_cast<size_t>(Rf_xlength(VECTOR_ELT(x, 0)));
+    // R frees this when the call returns.
+    auto* columns =
+        reinterpret_cast<const double**>(R_alloc(rows.d, sizeof(double*)));
+    for (size_t j = 0; j < rows.d; ++j)
+      columns[j] = REAL_RO(VECTOR_ELT(x, static_cast<R_xlen_t>(j)));
+    rows.columns = columns;
+  } else {
+    rows.d = static_cast<size_t>(Rf_ncols(x));
+    rows.n = rows.stride = static_cast<size_t>(Rf_nrows(x));
+    rows.values = REAL_RO(x);
+  }
+  rows.has_gaps = Rcpp::as<bool>(data["has_gaps"]);
+  rows.scales = doubles_or_null(optional(data, "scales"));
+  rows.weights = doubles_or_null(optional(data, "weights"));
+  rows.labels = integers_or_null(optional(data, "labels"));
+  rows.groups = integers_or_null(optional(data, "groups"));
+  return rows;
+}
+
+Source::Source(const Rcpp::List& data) : rows_(read_rows(data)) {
+  if (Rf_isNull(optional(data, "pieces")) != 0) return;
+  const Rcpp::List pieces = data["pieces"];
+  SEXP fetch = pieces["fetch"];
+  rows_.pieces = &pieces_.emplace(
+      Pieces::Totals{Rcpp::as<double>(pieces["n"]),
+                     Rcpp::as<std::vector<double>>(pieces["mean"]),
+                     Rcpp::as<std::vector<double>>(pieces["variance"])},
+      [fetch](const std::vector<Question>& questions) {
+        const Rcpp::Function ask(fetch);
+        const Rcpp::List answers = ask(questions);
+        return Rcpp::as<std::vector<Sums>>(answers);
+      });
 }
 
 Session::Session(const Rcpp::List& session)

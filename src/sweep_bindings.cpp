@@ -48,19 +48,17 @@ Rcpp::List score_runs(const std::vector<Candidate>& candidates,
   }
 
   arma::mat scores(runs.size(), 4, arma::fill::value(NA_REAL));
-  workers.for_each(
-      runs.size(), test != nullptr && Workers::fits_side_by_side(*test),
-      [&](size_t r) {
-        if (runs[r]->failed()) return;
-        scores(r, 0) = runs[r]->objective();
-        scores(r, 1) = runs[r]->summary.score.log_certainty;
-        if (test == nullptr) return;
-        arma::vec densities(test->n);
-        scores(r, 2) = explain(*test, runs[r]->mixture(),
-                               {nullptr, densities.memptr()}, workers)
-                           .log_likelihood;
-        scores(r, 3) = arma::stddev(densities);
-      });
+  workers.for_each(runs.size(), test != nullptr, [&](size_t r) {
+    if (runs[r]->failed()) return;
+    scores(r, 0) = runs[r]->objective();
+    scores(r, 1) = runs[r]->summary.score.log_certainty;
+    if (test == nullptr) return;
+    arma::vec densities(test->n);
+    scores(r, 2) = explain(*test, runs[r]->mixture(),
+                           {nullptr, densities.memptr()}, workers)
+                       .log_likelihood;
+    scores(r, 3) = arma::stddev(densities);
+  });
   return Rcpp::List::create(
       _["candidate"] = candidate_numbers, _["start"] = starts, _["best"] = best,
       _["note"] = notes, _["df"] = df, _["train"] = write_vector(scores.col(0)),
@@ -93,7 +91,8 @@ Rcpp::List cpp_sweep_gmm(const Rcpp::List& data, SEXP test_data,
                          const Rcpp::List& models, const Rcpp::List& requests,
                          SEXP judge, const Rcpp::List& session) {
   Session workers(session);
-  const Rows rows = read_rows(data);
+  const Source source(data);
+  const Rows& rows = source.rows();
   const Rows test = Rf_isNull(test_data) != 0 ? Rows() : read_rows(test_data);
   const Columns columns =
       describe_columns(rows, read_floor(requests[0]), workers);
@@ -137,14 +136,15 @@ Rcpp::List cpp_sweep_kmeans(const Rcpp::List& data, const Rcpp::List& requests,
                             const Rcpp::Function& judge,
                             const Rcpp::List& session) {
   Session workers(session);
-  const Rows rows = read_rows(data);
+  const Source source(data);
+  const Rows& rows = source.rows();
   std::vector<kmeans::Request> asked;
   for (const Rcpp::List request : requests)
     asked.push_back(read_kmeans_request(request));
   const Random random = read_seed(requests[0]);
   std::vector<kmeans::Fit> fits;
-  workers.with_team(
-      [&] { fits = kmeans::sweep(rows, asked, random, workers); });
+  run_whole_fit(rows, workers,
+                [&] { fits = kmeans::sweep(rows, asked, random, workers); });
 
   const Rcpp::RObject answer = judge(describe_runs(fits, asked[0].init));
   const arma::vec scores = read_vector(answer);

@@ -11,14 +11,14 @@ template <class AnyFit>
 Rcpp::List write_histories(const AnyFit& fit) {
   const auto count = static_cast<R_xlen_t>(fit.runs.size());
   Rcpp::CharacterVector origin(count);
-  Rcpp::IntegerVector rows(count);
+  Rcpp::NumericVector rows(count);
   Rcpp::List objective(count);
   Rcpp::LogicalVector converged(count);
   Rcpp::CharacterVector note(count);
   R_xlen_t r = 0;
   for (const auto& run : fit.runs) {
     origin[r] = run.history.origin;
-    rows[r] = static_cast<int>(run.history.rows);
+    rows[r] = static_cast<double>(run.history.rows);
     objective[r] = run.history.objective;
     converged[r] = static_cast<int>(run.history.converged);
     note[r++] = run.history.note;

@@ -6,6 +6,8 @@
 #include <set>
 #include <utility>
 
+#include "core/pieces.h"
+
 namespace mixwell {
 namespace {
 
@@ -33,15 +35,30 @@ double Rows::total_weight() const {
 Rows Rows::slice(size_t begin, size_t end) const {
   Rows part = *this;
   part.n = end - begin;
-  part.values = values + begin;
+  part.values = advanced(values, begin);
+  part.first_row = first_row + begin;
   part.weights = advanced(weights, begin);
   part.labels = advanced(labels, begin);
   part.groups = advanced(groups, begin);
   return part;
 }
 
+size_t Rows::all_rows() const {
+  return pieces != nullptr ? static_cast<size_t>(pieces->totals().n) : n;
+}
+
+double Rows::all_weight() const {
+  return pieces != nullptr ? pieces->totals().n : total_weight();
+}
+
+Rows Rows::local() const {
+  Rows here = *this;
+  here.pieces = nullptr;
+  return here;
+}
+
 Rows Rows::unsupervised() const {
-  Rows plain = *this;
+  Rows plain = local();
   plain.labels = nullptr;
   plain.groups = nullptr;
   return plain;

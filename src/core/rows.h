@@ -22,6 +22,8 @@ std::unique_ptr<T[]> uninitialised(size_t count) {
   return std::unique_ptr<T[]>(new T[count]);
 }
 
+class Pieces;
+
 // A column-major matrix that someone else owns, with what is known about each
 // row. Every per-row array may be null.
 struct Rows {
@@ -36,9 +38,17 @@ struct Rows {
   const int* groups = nullptr;      // adjacent equal values share a component;
                                     // 0 is a row on its own
 
+  // If set, each column is `first_row` on from its own start, and not in
+  // `values`.
+  const double* const* columns = nullptr;
+  size_t first_row = 0;
+  Pieces* pieces = nullptr;  // the data of which these rows are a sample
+
+  const double* column(size_t j) const {
+    return columns != nullptr ? columns[j] + first_row : values + j * stride;
+  }
   double at(size_t i, size_t j) const {
-    const double value = values[i + j * stride];
-    return scales != nullptr ? value * scales[j] : value;
+    return scales != nullptr ? column(j)[i] * scales[j] : column(j)[i];
   }
   double weight(size_t i) const {
     return weights != nullptr ? weights[i] : 1.0;
@@ -50,8 +60,13 @@ struct Rows {
   }
 
   double total_weight() const;
+  // The number of rows and their total weight, counting any pieces.
+  size_t all_rows() const;
+  double all_weight() const;
   Rows slice(size_t begin, size_t end) const;
-  // The same values and weights, with labels and groups forgotten.
+  // Just these rows, and not the pieces that they stand for.
+  Rows local() const;
+  // The same, with labels and groups forgotten.
   Rows unsupervised() const;
 };
 

@@ -35,9 +35,6 @@ class Workers {
   // Runs task(0) to task(count - 1), and rethrows the first exception. If
   // `parallel`, threads that are free join in, also from inside another task.
   void for_each(size_t count, bool parallel, const Task& task);
-  // Whole fits to small data run side by side. Those to large data run in turn,
-  // so that each pass has the threads and the memory to itself.
-  static bool fits_side_by_side(const Rows& rows) { return rows.n <= 50000; }
 
   // Long computations call this often. It throws once the work is stopped.
   void checkpoint();

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/pieces.h"
 #include "core/random.h"
 #include "kernels/kernels.h"
 
@@ -149,6 +150,10 @@ double resolution_floor(const std::vector<Level>& levels, double n) {
 
 ColumnMoments column_moments(const Rows& rows, Workers& workers) {
   using kernels::ColumnSums;
+  if (rows.pieces != nullptr) {
+    const Pieces::Totals& totals = rows.pieces->totals();
+    return {arma::vec(totals.mean), arma::vec(totals.variance), {}, {}, {}};
+  }
   // Sums about one of its own entries keep a column at a large offset exact.
   // That of the heaviest row is never many standard deviations from the mean.
   const auto heaviest = static_cast<size_t>(
@@ -194,7 +199,7 @@ Columns describe_columns(const Rows& rows, double floor_share,
   const arma::vec zeros = arma::zeros(rows.d);
   Columns columns{moments.mean, moments.variance, zeros, zeros, zeros};
   const RowNumbers chosen = spread_rows(rows.n);
-  const double n = rows.total_weight();
+  const double n = rows.all_weight();
 
   workers.for_each(rows.d, rows.n >= kSampleSize, [&](size_t j) {
     const auto levels = find_levels(rows, j, chosen, moments.variance[j] > 0);

@@ -16,6 +16,7 @@ struct ColumnMoments {
   arma::vec too_large;  // number that are infinite or would overflow
 };
 
+// Of pieces, only the mean and the variance.
 ColumnMoments column_moments(const Rows& rows, Workers& workers);
 
 // Asks for the floor that follows each column's resolution.

@@ -15,7 +15,7 @@ INLINE void add_entries(Vec x, Vec weight, double origin,
 inline void sum_columns(const Rows& rows, const double* origins, double* sums) {
   const size_t whole = rows.n / kLanes * kLanes;
   for (size_t j = 0; j < rows.d; ++j) {
-    const double* column = rows.values + j * rows.stride;
+    const double* column = rows.column(j);
     Vec lanes[ColumnSums::size] = {};
     for (size_t i = 0; i < whole; i += kLanes) {
       const Vec weight =

@@ -59,7 +59,7 @@ class Tile {
     // With many columns there are too many streams for the CPU to foresee.
     const size_t ahead = smaller(kTileRows, source.n - begin - count);
     for (size_t j = 0; j < d; ++j) {
-      const double* from = source.values + j * source.stride + begin;
+      const double* from = source.column(j) + begin;
       for (size_t i = 0; i < ahead; i += 8) {
         __builtin_prefetch(from + count + i, 0, 2);
       }
@@ -74,7 +74,7 @@ class Tile {
   void load_chosen(const size_t* chosen, size_t count) {
     resize(count);
     for (size_t j = 0; j < d; ++j) {
-      const double* from = source.values + j * source.stride;
+      const double* from = source.column(j);
       double* to = column(j);
       const double factor = scale(j);
       for (size_t i = 0; i < count; ++i) to[i] = from[chosen[i]] * factor;

@@ -85,6 +85,24 @@ Tally assign(const Rows& rows, const arma::mat& centres,
   return {rows.d, sum_blocks(rows, tally_cost(centres), workers, task)};
 }
 
+// The question has the column scales, and then the centres.
+Tally tally_pieces(const Rows& rows, const arma::mat& centres) {
+  Question question(1 + rows.d, 1.0);
+  question[0] = static_cast<double>(PassKind::clusters);
+  if (rows.scales != nullptr) std::copy_n(rows.scales, rows.d, &question[1]);
+  question.insert(question.end(), centres.begin(), centres.end());
+  return {rows.d, rows.pieces->ask(question)};
+}
+
+Sums answer(Rows rows, const Question& question, Workers& workers) {
+  rows.scales = &question[1];
+  const arma::mat centres(&question[1 + rows.d], rows.d,
+                          (question.size() - 1) / rows.d - 1);
+  kernels::Assignment out;
+  out.residuals = true;
+  return assign(rows, centres, out, workers).sums();
+}
+
 Tally reassign(const Rows& rows, const arma::mat& centres,
                const kernels::Bounds& bounds, Workers& workers) {
   const PaddedCentres padded(centres);

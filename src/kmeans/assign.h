@@ -2,8 +2,7 @@
 #pragma once
 
 #include "core/linalg.h"
-#include "core/rows.h"
-#include "core/workers.h"
+#include "core/pieces.h"
 #include "kernels/kernels.h"
 
 namespace mixwell::kmeans {
@@ -14,23 +13,24 @@ class Tally {
   Tally(size_t d, std::vector<double> sums)
       : layout_{d}, sums_(std::move(sums)) {}
 
-  double rows(size_t c) const { return at(c, Sums::rows); }
-  double weight(size_t c) const { return at(c, Sums::weight); }
-  double error(size_t c) const { return at(c, Sums::error); }
+  double rows(size_t c) const { return at(c, Layout::rows); }
+  double weight(size_t c) const { return at(c, Layout::weight); }
+  double error(size_t c) const { return at(c, Layout::error); }
   // How much the error would rise if the centre were removed.
-  double utility(size_t c) const { return at(c, Sums::utility); }
+  double utility(size_t c) const { return at(c, Layout::utility); }
   // Of the rows that have an entry in column j:
   double weight(size_t c, size_t j) const {
     return weight(c) - at(c, layout_.gaps() + j);
   }
   double& residual(size_t c, size_t j) {
-    return sums_[layout_.record(c) + Sums::residual + j];
+    return sums_[layout_.record(c) + Layout::residual + j];
   }
 
   // After reassign(): how many rows moved, and the error that this saved.
-  double moves() const { return sums_[Sums::moves]; }
-  double gain() const { return sums_[Sums::gain]; }
+  double moves() const { return sums_[Layout::moves]; }
+  double gain() const { return sums_[Layout::gain]; }
 
+  const Sums& sums() const { return sums_; }
   size_t k() const;
   arma::vec weights() const;
   double total_error() const;
@@ -38,18 +38,23 @@ class Tally {
   void operator+=(const Tally& changes);
 
  private:
-  using Sums = kernels::ClusterSums;
+  using Layout = kernels::ClusterSums;
   double at(size_t c, size_t field) const {
     return sums_[layout_.record(c) + field];
   }
 
-  Sums layout_;
+  Layout layout_;
   std::vector<double> sums_;
 };
 
 // Gives every row to its nearest centre, the first in a tie.
 Tally assign(const Rows& rows, const arma::mat& centres,
              const kernels::Assignment& out, Workers& workers);
+
+// The same, with residuals, over the pieces that the rows stand for. Each piece
+// is put to answer().
+Tally tally_pieces(const Rows& rows, const arma::mat& centres);
+Sums answer(Rows rows, const Question& question, Workers& workers);
 
 // The same for just the rows that could have moved. Tallies the changes.
 Tally reassign(const Rows& rows, const arma::mat& centres,

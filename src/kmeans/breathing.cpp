@@ -10,10 +10,16 @@ namespace mixwell::kmeans {
 namespace {
 
 constexpr size_t kDeepestBreath = 5;
-constexpr double kRoughGain = 1e-4;
 
-// A row from each of the `depth` clusters of largest error, drawn as k-means++
-// would draw it. With `jitter`, the ranking is partly left to chance.
+// A share of the error that is too small to pursue. With many columns most of
+// the error is noise that no centre can remove.
+double rough_gain(const Rows& rows) {
+  return 4e-4 / std::max(4.0, static_cast<double>(rows.d));
+}
+
+// Adds a centre in each of the `depth` clusters of largest error, towards a row
+// drawn as k-means++ would draw it. With `jitter`, the ranking is partly left
+// to chance.
 arma::mat breathe_in(const Rows& rows, const arma::mat& centres, size_t depth,
                      bool jitter, Random& random, Workers& workers) {
   const size_t k = centres.n_cols;
@@ -39,7 +45,12 @@ arma::mat breathe_in(const Rows& rows, const arma::mat& centres, size_t depth,
     remaining[c] -= rows.weight(i) * nearest[i];
     if (remaining[c] >= 0) continue;
     remaining[c] = HUGE_VAL;
-    grown = arma::join_rows(grown, row_as_centre(rows, i, centres.col(c)));
+    // Among many columns a row is far from all others, and would win none.
+    const arma::vec towards =
+        row_as_centre(rows, i, centres.col(c)) - centres.col(c);
+    const double reach =
+        std::min(1.0, 2 / std::sqrt(static_cast<double>(rows.d)));
+    grown = arma::join_rows(grown, centres.col(c) + reach * towards);
   }
   return grown;
 }
@@ -76,9 +87,9 @@ void settle(const Rows& rows, Descent& descent, const Control& control,
   // Single rows only pull their weight in small clusters.
   constexpr size_t kSmallCluster = 50;
   if (rows.has_gaps || rows.n > kSmallCluster * descent.centres.n_cols) {
-    lloyd(rows, descent, control.quiet(kRoughGain), workers);
+    lloyd(rows, descent, control.quiet(rough_gain(rows)), workers);
   } else {
-    hartigan(rows, descent, control.quiet(0), workers);
+    hartigan(rows, descent, control.quiet(rough_gain(rows)), workers);
   }
 }
 
@@ -86,7 +97,7 @@ Descent breathe(const Rows& rows, Descent best, size_t patience,
                 const Control& control, Random& random, Workers& workers) {
   const size_t k = best.centres.n_cols;
   if (k == 1) return best;
-  Control brief = control.quiet(10 * kRoughGain);
+  Control brief = control.quiet(10 * rough_gain(rows));
   brief.keep_path = false;
 
   size_t depth = std::min(kDeepestBreath, (k + 1) / 2);
@@ -107,7 +118,7 @@ Descent breathe(const Rows& rows, Descent best, size_t patience,
       trial = Descent();  // there were too few rows for the extra centres
     }
 
-    const bool gained = trial.error() < best.error() * (1 - kRoughGain);
+    const bool gained = trial.error() < best.error() * (1 - rough_gain(rows));
     if (trial.error() < best.error() * (1 - 1e-12)) best = std::move(trial);
     if (gained) {
       failures = 0;

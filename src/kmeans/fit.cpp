@@ -13,27 +13,27 @@
 namespace mixwell::kmeans {
 namespace {
 
+constexpr double kPiecesGain = 1e-8;
+
 using MakeRun = std::function<void(size_t, Random&, Descent&)>;
 
-// Adds `count` runs to the fit, and makes the best of them its winner.
+// Adds `count` runs to the fit, and makes the best so far its winner.
 void add_runs(Fit& fit, size_t count, const Rows& rows, const Control& control,
               const Random& random, Workers& workers, const MakeRun& make) {
   const size_t first = fit.runs.size();
   fit.runs.resize(first + count);
   workers.expect_steps(count);
-  workers.for_each(count, Workers::fits_side_by_side(rows) && !control.report,
-                   [&](size_t s) {
-                     Descent& run = fit.runs[first + s];
-                     Random stream = random.stream(s);
-                     try {
-                       make(s, stream, run);
-                     } catch (const Degenerate& failure) {
-                       run.history.objective.clear();
-                       run.history.note = failure.what();
-                     }
-                     workers.finish_step();
-                   });
-  fit.best = first;
+  for_each_fit(rows, count, control.report != nullptr, workers, [&](size_t s) {
+    Descent& run = fit.runs[first + s] = Descent();
+    Random stream = random.stream(first + s);
+    try {
+      make(s, stream, run);
+    } catch (const Degenerate& failure) {
+      run.history.objective.clear();
+      run.history.note = failure.what();
+    }
+    workers.finish_step();
+  });
   for (size_t s = first; s < fit.runs.size(); ++s) {
     if (fit.runs[s].error() < fit.winner().error()) fit.best = s;
   }
@@ -96,36 +96,69 @@ RowCopy sample_by_sensitivity(const Rows& rows, size_t k, size_t size,
   return sample_rows(rows, size, importance.get(), total, random);
 }
 
+// Whether another run has come close to the winner by its own way.
+bool is_confirmed(const Fit& fit) {
+  const auto agrees = [&](const Descent& run) {
+    return run.error() <= fit.winner().error() * (1 + 3e-4);
+  };
+  return std::count_if(fit.runs.begin(), fit.runs.end(), agrees) > 1;
+}
+
 // Independent runs of seeding and breathing. Few rows per cluster make for many
-// local optima and cheap trials, so such data gets more of both.
-void add_searches(Fit& fit, const Rows& rows, const Request& request,
-                  const arma::vec& mean, const Random& random,
-                  Workers& workers) {
+// local optima and cheap trials, so such runs are more patient. Other data gets
+// more runs until two agree.
+Fit search_rows(const Rows& rows, const Request& request, const arma::vec& mean,
+                const Random& random, Workers& workers) {
+  constexpr size_t kMostRuns = 8;
   const size_t k = request.k;
   const bool rugged = rows.n < 50 * k;
-  const size_t fresh =
-      request.restarts > 0 ? request.restarts : (rugged ? 4 : 2);
   const size_t patience =
-      rugged ? std::min<size_t>(2 * k, 40) : std::min<size_t>(k / 2, 6);
+      rugged ? std::min<size_t>(3 * k / 2, 24) : std::min<size_t>(k - 2, 8);
+  const size_t usual = rugged && k <= 12 ? 4 : 2;
   const Control control = request.control.quiet(0);
-  add_runs(fit, fresh, rows, control, random, workers,
-           [&](size_t /*start*/, Random& stream, Descent& run) {
-             run = Descent("kmeans++", plus_plus(rows, k, greedy_trials(k),
-                                                 mean, stream, workers));
-             settle(rows, run, control, workers);
-             run = breathe(rows, run, patience, control, stream, workers);
-           });
+  const MakeRun make = [&](size_t /*start*/, Random& stream, Descent& run) {
+    run = Descent("kmeans++",
+                  plus_plus(rows, k, greedy_trials(k), mean, stream, workers));
+    settle(rows, run, control, workers);
+    run = breathe(rows, run, patience, control, stream, workers);
+  };
+  Fit fit;
+  add_runs(fit, request.restarts > 0 ? request.restarts : usual, rows, control,
+           random, workers, make);
+  while (!rugged && request.restarts == 0 && fit.runs.size() < kMostRuns &&
+         !is_confirmed(fit)) {
+    add_runs(fit, 2, rows, control, random, workers, make);
+  }
+  return fit;
 }
 
 Fit search(const Rows& rows, const Request& request, const arma::vec& mean,
            const Random& random, Workers& workers) {
   const size_t k = request.k;
-  const size_t sample_size = std::max<size_t>(3000, 200 * k);
+  const size_t sample_size =
+      std::max({size_t{3000}, k * std::max<size_t>(200, 4 * rows.d),
+                std::min<size_t>(rows.n / 8, 30000)});
   Fit fit;
   const auto continue_from = [&](const char* origin, const arma::mat& centres) {
     fit.runs.emplace_back(origin, centres);
     fit.best = fit.runs.size() - 1;
   };
+
+  if (rows.pieces != nullptr) {
+    Request quiet = request;
+    quiet.control.report = nullptr;
+    workers.with_team(
+        [&] { fit = search(rows.local(), quiet, mean, random, workers); });
+    continue_from("sample", arma::mat(fit.winner().centres));
+    // Among very many rows a few change sides for ever longer, to no effect.
+    Control control = request.control;
+    control.tol = kPiecesGain;
+    lloyd(rows, fit.winner(), control, workers);
+    History& history = fit.winner().history;
+    history.converged =
+        history.converged || history.iterations() < control.max_iter;
+    return fit;
+  }
 
   std::optional<arma::mat> exact;
   if (k == 1) {
@@ -139,11 +172,11 @@ Fit search(const Rows& rows, const Request& request, const arma::vec& mean,
     const RowCopy sample = sample_by_sensitivity(rows, k, sample_size, mean,
                                                  random.stream(0), workers);
     const bool fills_k = count_distinct_rows(sample.view(), k) == k;
-    add_searches(fit, fills_k ? sample.view() : rows, request, mean,
-                 random.stream(1), workers);
+    fit = search_rows(fills_k ? sample.view() : rows, request, mean,
+                      random.stream(1), workers);
     if (fills_k) continue_from("sample", arma::mat(fit.winner().centres));
   } else {
-    add_searches(fit, rows, request, mean, random.stream(1), workers);
+    fit = search_rows(rows, request, mean, random.stream(1), workers);
   }
 
   Descent& winner = fit.winner();
@@ -196,9 +229,11 @@ Tally label_rows(const Rows& rows, Descent& descent, bool by_size,
     if (renumber) {
       descent.renumber(arma::stable_sort_index(descent.weights, "descend"));
     }
-    Tally tally = assign(rows, descent.centres, {labels}, workers);
-    if (!renumber || arma::approx_equal(tally.weights(), descent.weights,
-                                        "reldiff", 1e-10)) {
+    Tally tally = assign(rows.local(), descent.centres, {labels}, workers);
+    if (rows.pieces != nullptr) tally = tally_pieces(rows, descent.centres);
+    if (!renumber || rows.pieces != nullptr ||
+        arma::approx_equal(tally.weights(), descent.weights, "reldiff",
+                           1e-10)) {
       descent.history.objective.back() = tally.total_error();
       return tally;
     }

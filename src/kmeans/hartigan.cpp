@@ -63,7 +63,8 @@ void hartigan(const Rows& rows, Descent& descent, const Control& control,
     bool changed = -gain > 1e-13 * descent.error();
 
     arma::vec weights = tally.weights();
-    const double lightest = weights.min();
+    const double lightest =
+        control.tol > 0 ? arma::median(weights) : weights.min();
     for (size_t i = 0; i < rows.n; ++i) {
       const auto from = static_cast<size_t>(labels[i]);
       const double w = rows.weight(i);

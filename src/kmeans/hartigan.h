@@ -8,7 +8,8 @@
 namespace mixwell::kmeans {
 
 // Continues a descent until no single row can move to advantage. Each sweep is
-// one iteration. The rows must have no gaps.
+// one iteration. With a `control.tol` it is rougher, and may pass over a move
+// to a small cluster. The rows must have no gaps.
 void hartigan(const Rows& rows, Descent& descent, const Control& control,
               Workers& workers);
 

@@ -25,6 +25,7 @@ class Partition {
   // One iteration. Returns whether any label may have changed.
   bool iterate() {
     const arma::vec shifts = move_to_means(centres_, tally_, error_);
+    if (rows_.pieces != nullptr) return revisit_pieces();
     // A row's own centre and its rival can each have moved once.
     double largest = 0;
     double second = 0;
@@ -68,10 +69,32 @@ class Partition {
   }
 
  private:
+  // Pieces keep no labels. A row that changes sides shows in the residuals,
+  // which would otherwise be what the move to the means left of them.
+  bool revisit_pieces() {
+    Tally expected = tally_;
+    tally_ = assign_all();
+    bool changed = false;
+    for (size_t c = 0; c < centres_.n_cols; ++c) {
+      changed = changed || tally_.rows(c) != expected.rows(c);
+      const double noise =
+          1e-6 * std::sqrt(tally_.error(c) / std::max(1.0, tally_.rows(c)));
+      for (size_t j = 0; j < rows_.d; ++j) {
+        changed = changed || std::abs(tally_.residual(c, j) -
+                                      expected.residual(c, j)) > noise;
+      }
+    }
+    refill_empty_clusters();
+    return changed;
+  }
+
   Tally assign_all() {
-    Tally tally = assign(rows_, centres_,
-                         {labels_.get(), nullptr, nullptr, expiry_.get(), true},
-                         workers_);
+    Tally tally =
+        rows_.pieces != nullptr
+            ? tally_pieces(rows_, centres_)
+            : assign(rows_, centres_,
+                     {labels_.get(), nullptr, nullptr, expiry_.get(), true},
+                     workers_);
     drift_ = 0;
     error_ = exact_error_ = tally.total_error();
     return tally;
@@ -127,7 +150,7 @@ void lloyd(const Rows& rows, Descent& descent, const Control& control,
            Workers& workers) {
   History& history = descent.history;
   Partition partition(rows, descent.centres, workers);
-  history.rows = rows.n;
+  history.rows = rows.all_rows();
   history.converged = false;
   if (history.objective.empty()) descent.record(partition.error(), control);
   partition.refill_empty_clusters();

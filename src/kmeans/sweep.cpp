@@ -11,7 +11,7 @@ std::vector<Fit> sweep(const Rows& rows, const std::vector<Request>& requests,
   const size_t count = requests.size();
   std::vector<Fit> fits(count);
   // The largest k first, since it should not be left to run alone.
-  workers.for_each(count, Workers::fits_side_by_side(rows), [&](size_t turn) {
+  for_each_fit(rows, count, false, workers, [&](size_t turn) {
     const size_t c = count - 1 - turn;
     try {
       fits[c] = fit(rows, requests[c], random.stream(c), workers);
@@ -26,6 +26,9 @@ std::vector<Fit> sweep(const Rows& rows, const std::vector<Request>& requests,
   for (size_t c = 1; c < count; ++c) {
     const Descent& smaller = fits[c - 1].winner();
     if (smaller.error() == HUGE_VAL || fits[c].winner().error() == HUGE_VAL)
+      continue;
+    // Passes over pieces are too dear to spend on a mere chance of gain.
+    if (rows.pieces != nullptr && fits[c].winner().error() <= smaller.error())
       continue;
     const size_t k = requests[c].k;
     Random stream = random.stream(count + c);

@@ -80,7 +80,7 @@ struct Problem {
   Problem(const Model& fitted_model, const Rows& fitted_rows)
       : model(fitted_model),
         rows(fitted_rows),
-        n(rows.total_weight()),
+        n(rows.all_weight()),
         pass(rows, model.columns(), model.needs(), model.workers()) {}
 
   Workers& workers() const { return model.workers(); }

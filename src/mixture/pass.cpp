@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "mixture/packed.h"
+
 namespace mixwell {
 namespace {
 
@@ -13,91 +15,11 @@ using kernels::padded;
 // exp(-37) is below the rounding of a row's largest responsibility.
 constexpr double kUsualCutoff = -37;
 constexpr double kLowestCutoff = -700;
+constexpr double kOnlyTheLargest = -1e-300;
 
 Form form_of(const Mixture& mixture) {
   return is_diagonal(mixture[0].covariance) ? Form::diagonal : Form::full;
 }
-
-// A mixture laid out for the kernels.
-class Packed {
- public:
-  // The linear form is taken about `origin`.
-  Packed(const Rows& rows, const Mixture& mixture, Form form,
-         const arma::vec* origin = nullptr)
-      : form_(form),
-        d_(rows.d),
-        k_(mixture.size()),
-        factor_size_(form == Form::full ? d_ * d_ : d_),
-        values_(k_ * (2 + d_ + padded(d_) + factor_size_)) {
-    for (size_t c = 0; c < k_; ++c) pack(c, mixture[c], origin);
-    if (rows.has_gaps) pack_precisions(mixture);
-  }
-
-  void set_centre(size_t c, const arma::vec& centre) {
-    std::copy_n(centre.memptr(), d_, &values_[centres() + c * padded(d_)]);
-  }
-  const double* centre(size_t c) const {
-    return &values_[centres() + c * padded(d_)];
-  }
-
-  kernels::Components view(double cutoff) const {
-    const double* values = values_.data();
-    return {form_,  k_,          values + means(),   values + factors(),
-            values, values + k_, values + centres(), precisions_.data(),
-            cutoff};
-  }
-
-  PassCost cost(size_t sum_size) const {
-    const size_t per_component = form_ == Form::full ? d_ * (d_ + 3) : 4 * d_;
-    return {static_cast<double>(k_ * (per_component + 24)), sum_size};
-  }
-
- private:
-  size_t means() const { return 2 * k_; }
-  size_t centres() const { return means() + k_ * d_; }
-  size_t factors() const { return centres() + k_ * padded(d_); }
-
-  void pack(size_t c, const Component& component, const arma::vec* origin) {
-    const Precision& precision = component.precision;
-    double* mean = &values_[means() + c * d_];
-    double* factor = &values_[factors() + c * factor_size_];
-    double twice_log_norm =
-        -static_cast<double>(d_) * kLog2Pi - precision.log_det_covariance();
-    if (form_ == Form::linear) {
-      const arma::vec slope = precision.times(component.mean - *origin);
-      twice_log_norm -= precision.distance(component.mean, *origin);
-      std::copy_n(origin->memptr(), d_, mean);
-      std::copy_n(slope.memptr(), d_, factor);
-    } else {
-      const arma::mat& source =
-          form_ == Form::full ? precision.root() : precision.matrix();
-      std::copy_n(component.mean.memptr(), d_, mean);
-      std::copy_n(source.memptr(), factor_size_, factor);
-    }
-    values_[c] = twice_log_norm / 2;
-    values_[k_ + c] = component.log_weight;
-    set_centre(c, component.mean);
-  }
-
-  void pack_precisions(const Mixture& mixture) {
-    const size_t width = padded(k_);
-    precisions_.resize(factor_size_ * width);
-    for (size_t e = 0; e < factor_size_; ++e) {
-      const bool on_diagonal = form_ != Form::full || e % (d_ + 1) == 0;
-      for (size_t c = 0; c < width; ++c) {
-        precisions_[e * width + c] =
-            c < k_ ? mixture[c].precision.matrix()[e] : (on_diagonal ? 1 : 0);
-      }
-    }
-  }
-
-  Form form_;
-  size_t d_;
-  size_t k_;
-  size_t factor_size_;
-  std::vector<double> values_;  // log norms, log weights, then as named above
-  std::vector<double> precisions_;
-};
 
 Score read_score(const std::vector<double>& sums) {
   return {sums[MomentSums::log_likelihood], sums[MomentSums::log_certainty]};
@@ -147,35 +69,30 @@ bool lost_digits(const Moments& moments, const double* centre,
 Pass::Pass(const Rows& rows, const Columns& columns, Needs needs,
            Workers& workers)
     : rows_(rows), columns_(columns), needs_(needs), workers_(workers) {
-  if (needs.pooled && !rows.has_gaps) total_ = of_all_rows();
+  if (needs.pooled && !rows.has_gaps && rows.pieces == nullptr)
+    total_ = of_all_rows();
 }
 
 Summary Pass::operator()(const Mixture& mixture) const {
   if (!suits_linear_form(mixture)) {
-    return summarise(rows_, mixture, form_of(mixture));
+    return summarise(rows_, mixture, form_of(mixture), kUsualCutoff);
   }
-  Summary summary = summarise(rows_, mixture, Form::linear);
+  Summary summary = summarise(rows_, mixture, Form::linear, kUsualCutoff);
   restore_shared_terms(mixture[0].precision, summary);
   return summary;
 }
 
-Summary Pass::summarise(const Rows& rows, const Mixture& mixture,
-                        Form form) const {
+Summary Pass::summarise(const Rows& rows, const Mixture& mixture, Form form,
+                        double cutoff) const {
   const size_t k = mixture.size();
   const MomentSums layout{form, rows.d};
-  Packed packed(rows, mixture, form, total_ ? &total_->mean : nullptr);
+  Packed packed(rows, mixture, form, cutoff, total_ ? &total_->mean : nullptr);
   Summary summary{{}, Statistics(k)};
-  double cutoff = kUsualCutoff;
 
   // The first try nearly always stands. A second takes the moments about a mean
   // that has leapt, or counts the faintest responsibilities too.
   for (size_t tries = 0; tries < 2; ++tries) {
-    const kernels::Components components = packed.view(cutoff);
-    const std::vector<double> sums =
-        sum_blocks(rows, packed.cost(layout.record(k)), workers_,
-                   [&](const Rows& block, size_t, double* block_sums) {
-                     kernels::active().summarise(block, components, block_sums);
-                   });
+    const Sums sums = packed.sum_moments(rows, workers_);
     summary.score = read_score(sums);
     bool stands = true;
     for (size_t c = 0; c < k; ++c) {
@@ -187,8 +104,8 @@ Summary Pass::summarise(const Rows& rows, const Mixture& mixture,
         packed.set_centre(c, moments.mean);
         stands = false;
       }
-      if (needs_.faint && moments.count < 1e-4) {
-        cutoff = kLowestCutoff;
+      if (needs_.faint && cutoff == kUsualCutoff && moments.count < 1e-4) {
+        packed.set_cutoff(kLowestCutoff);
         stands = false;
       }
     }
@@ -228,7 +145,8 @@ Statistics Pass::of_labels(const int* labels, size_t k) const {
   };
   Mixture guesses(k, guess(columns_.mean, columns_.variance));
   Statistics statistics =
-      summarise(labelled, guesses, form_of(guesses)).statistics;
+      summarise(labelled, guesses, form_of(guesses), kOnlyTheLargest)
+          .statistics;
 
   // Gaps are filled from the guesses, so let those learn from their own rows.
   for (size_t round = 0; rows_.has_gaps && round < 3; ++round) {
@@ -239,9 +157,20 @@ Statistics Pass::of_labels(const int* labels, size_t k) const {
           moments.mean,
           clip(diagonal_of(moments.scatter) / moments.count, columns_.floor));
     }
-    statistics = summarise(labelled, guesses, form_of(guesses)).statistics;
+    statistics = summarise(labelled, guesses, form_of(guesses), kOnlyTheLargest)
+                     .statistics;
   }
   return statistics;
+}
+
+Statistics Pass::of_nearest(const arma::mat& centres,
+                            const arma::vec& variance) const {
+  Mixture cells(centres.n_cols,
+                make_component(1, {}, in_form(variance, needs_.diagonal)));
+  for (size_t c = 0; c < cells.size(); ++c) cells[c].mean = centres.col(c);
+  Rows plain = rows_.unsupervised();
+  plain.pieces = rows_.pieces;
+  return summarise(plain, cells, form_of(cells), kOnlyTheLargest).statistics;
 }
 
 Moments Pass::of_all_rows() const {
@@ -250,9 +179,10 @@ Moments Pass::of_all_rows() const {
 
 Score explain(const Rows& rows, const Mixture& mixture,
               const kernels::Explanation& out, Workers& workers) {
-  const Packed packed(rows, mixture, form_of(mixture));
-  const kernels::Components components =
-      packed.view(out.probabilities != nullptr ? kLowestCutoff : kUsualCutoff);
+  const Packed packed(
+      rows, mixture, form_of(mixture),
+      out.probabilities != nullptr ? kLowestCutoff : kUsualCutoff);
+  const kernels::Components components = packed.view();
   const auto task = [&](const Rows& block, size_t first, double* sums) {
     const kernels::Explanation part{advanced(out.labels, first),
                                     advanced(out.log_densities, first),

@@ -36,13 +36,18 @@ class Pass {
 
   Summary operator()(const Mixture& mixture) const;
 
+  // The statistics of the rows nearest to each centre, in units of `variance`.
+  Statistics of_nearest(const arma::mat& centres,
+                        const arma::vec& variance) const;
+
   // The statistics of a partition, given a label from 1 to k for each row.
+  // These two take the rows at hand, not any pieces.
   Statistics of_labels(const int* labels, size_t k) const;
   Moments of_all_rows() const;
 
  private:
   Summary summarise(const Rows& rows, const Mixture& mixture,
-                    kernels::Form form) const;
+                    kernels::Form form, double cutoff) const;
   bool suits_linear_form(const Mixture& mixture) const;
   void restore_shared_terms(const Precision& precision, Summary& summary) const;
 

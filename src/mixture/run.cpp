@@ -55,7 +55,7 @@ std::optional<Point> try_leap(const Problem& problem, const Run& run,
 Run::Run(const Problem& problem, std::string origin, const Control& control,
          const std::function<Estimate()>& make_start) {
   history.origin = std::move(origin);
-  history.rows = problem.rows.n;
+  history.rows = problem.rows.all_rows();
   try {
     Point point(problem, make_start());
     initial = point.estimate;

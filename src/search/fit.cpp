@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/pieces.h"
 #include "core/sample.h"
 #include "search/race.h"
 #include "search/starts.h"
@@ -47,9 +48,8 @@ Fit fit_from_starts(const Problem& problem, const Request& request,
   Workers& workers = problem.workers();
   Fit fit{std::vector<Run>(given ? request.given.size() : request.restarts)};
   workers.expect_steps(fit.runs.size());
-  workers.for_each(
-      fit.runs.size(),
-      Workers::fits_side_by_side(problem.rows) && !control.report,
+  for_each_fit(
+      problem.rows, fit.runs.size(), control.report != nullptr, workers,
       [&](size_t s) {
         Random stream = random.stream(s);
         fit.runs[s] = Run(problem, init_name(request.init), control, [&] {
@@ -81,6 +81,14 @@ bool is_determined(const Rows& rows, size_t k) {
 
 Fit search(const Problem& problem, const Request& request,
            const Random& random) {
+  if (problem.rows.pieces != nullptr) {
+    Request quiet = request;
+    quiet.control.report = nullptr;
+    Fit fit = fit_mixture(Problem(problem.model, problem.rows.local()), quiet,
+                          random);
+    move_to(problem, request.control, fit);
+    return fit;
+  }
   const size_t size = search_size(problem, request.k);
   Fit fit;
   if (problem.rows.n > 2 * size && !is_determined(problem.rows, request.k)) {
@@ -159,16 +167,17 @@ Fit explore(const Problem& problem, const Request& request, Effort effort,
   return fit;
 }
 
+void move_to(const Problem& problem, const Control& control, Fit& fit) {
+  if (fit.winner().failed()) return;
+  Run run(problem, "sample", control,
+          [&] { return carry_over(problem, fit.winner().estimate); });
+  run.climb(problem, control);
+  fit.succeed_with({std::move(run)});
+}
+
 void extend_to_all_rows(const Problem& problem, const Request& request,
                         bool moves, Fit& fit, const Random& random) {
   const Control control = search_control(request.control);
-  const auto move_to = [&](const Problem& larger) {
-    if (fit.winner().failed()) return;
-    Run run(larger, "sample", control,
-            [&] { return carry_over(larger, fit.winner().estimate); });
-    run.climb(larger, control);
-    fit.succeed_with({std::move(run)});
-  };
   const auto search_on = [&](const Problem& larger, Effort effort) {
     if (fit.winner().failed()) return;
     fit.succeed_with(improve(larger, fit.winner(), effort, control,
@@ -185,10 +194,10 @@ void extend_to_all_rows(const Problem& problem, const Request& request,
     Random stream = random.stream(0);
     const RowCopy sample = sample_observations(problem.rows, size, stream);
     const Problem larger(problem.model, sample.view());
-    move_to(larger);
+    move_to(larger, control, fit);
     search_on(larger, patient);
   }
-  move_to(problem);
+  move_to(problem, control, fit);
   if (moves)
     search_on(problem, in_doubt && !has_stage
                            ? patient
@@ -220,7 +229,7 @@ void finish(const Problem& problem, const Control& control, Fit& fit) {
 Fit fit_mixture(const Problem& problem, const Request& request,
                 const Random& random) {
   Fit fit;
-  problem.workers().with_team([&] {
+  run_whole_fit(problem.rows, problem.workers(), [&] {
     fit = request.init == Init::search
               ? search(problem, request, random)
               : fit_from_starts(problem, request, random);

@@ -47,8 +47,11 @@ Effort usual_effort(const Problem& problem, const Request& request);
 Fit explore(const Problem& problem, const Request& request, Effort effort,
             const Random& random);
 
-// Carries a sample's winner over to the problem's rows. With `moves`, also
-// tries what only all the rows can show, such as a tiny cluster.
+// Carries a sample's winner over to the problem's rows.
+void move_to(const Problem& problem, const Control& control, Fit& fit);
+
+// The same for rows in memory. With `moves`, it also tries what only more rows
+// can show, such as a tiny cluster.
 void extend_to_all_rows(const Problem& problem, const Request& request,
                         bool moves, Fit& fit, const Random& random);
 

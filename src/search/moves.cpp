@@ -4,6 +4,7 @@
 #include <functional>
 #include <utility>
 
+#include "core/pieces.h"
 #include "search/anchors.h"
 #include "search/growth.h"
 #include "search/merges.h"
@@ -68,14 +69,13 @@ class Round {
   std::vector<Run> try_moves(const Moves& moves, size_t first) const {
     std::vector<Run> trials(std::min(kMovesAtOnce, moves.size() - first));
     const double rival = repairs() ? -HUGE_VAL : run_.objective();
-    problem_.workers().for_each(
-        trials.size(), Workers::fits_side_by_side(problem_.rows),
-        [&](size_t t) {
-          const Move& move = moves[first + t];
-          trials[t] = Run(problem_, move.name, control_,
-                          [&] { return start(move.rearrange()); });
-          trials[t].climb(problem_, control_, rival);
-        });
+    for_each_fit(problem_.rows, trials.size(), false, problem_.workers(),
+                 [&](size_t t) {
+                   const Move& move = moves[first + t];
+                   trials[t] = Run(problem_, move.name, control_,
+                                   [&] { return start(move.rearrange()); });
+                   trials[t].climb(problem_, control_, rival);
+                 });
     return trials;
   }
 

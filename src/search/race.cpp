@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/pieces.h"
+
 namespace mixwell {
 
 bool leads(const Problem& problem, const Run& run, const Run& other,
@@ -24,14 +26,13 @@ std::vector<Run> race(const Problem& problem, size_t count, size_t first_leg,
                       const Control& control,
                       const std::function<Run(size_t)>& make_run) {
   Workers& workers = problem.workers();
-  const bool parallel = Workers::fits_side_by_side(problem.rows);
   std::vector<Run> runs(count);
   RowNumbers field(count);
   std::iota(field.begin(), field.end(), 0);
 
   Control leg = control;
   leg.max_iter = std::min(first_leg, control.max_iter);
-  workers.for_each(count, parallel, [&](size_t r) {
+  for_each_fit(problem.rows, count, false, workers, [&](size_t r) {
     runs[r] = make_run(r);
     runs[r].climb(problem, leg);
   });
@@ -49,7 +50,7 @@ std::vector<Run> race(const Problem& problem, size_t count, size_t first_leg,
     field.resize(std::min(places, field.size()));
     leg.max_iter = std::min(2 * leg.max_iter, control.max_iter);
     const double leader = runs[field[0]].objective();
-    workers.for_each(field.size(), parallel, [&](size_t f) {
+    for_each_fit(problem.rows, field.size(), false, workers, [&](size_t f) {
       runs[field[f]].climb(problem, leg, f == 0 ? -HUGE_VAL : leader);
     });
   }

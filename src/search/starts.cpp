@@ -38,9 +38,6 @@ class Measured {
   const Rows& rows() const { return rows_; }
   const arma::vec& mean() const { return mean_; }
   // Not for the whitened metric.
-  arma::mat into(const arma::mat& centres) const {
-    return centres.each_col() % scales_;
-  }
   arma::mat out_of(const arma::mat& centres) const {
     return centres.each_col() / scales_;
   }
@@ -74,6 +71,7 @@ class Measured {
     values_ *= precision.root();
     mean_.zeros(rows_.d);
     rows_.values = values_.memptr();
+    rows_.columns = nullptr;
     rows_.stride = rows_.n;
     rows_.has_gaps = false;
   }
@@ -168,11 +166,9 @@ Estimate start_from_labels(const Problem& problem, const int* labels,
 }
 
 Estimate start_from_centres(const Problem& problem, const arma::mat& centres) {
-  const Measured measured(problem, natural_metric(problem));
-  const std::vector<int> labels =
-      measured.labels(measured.into(centres), problem.workers());
-  const Statistics cells =
-      problem.pass.of_labels(labels.data(), centres.n_cols);
+  arma::vec units = problem.model.columns().variance;
+  if (natural_metric(problem) == Metric::given) units.fill(arma::mean(units));
+  const Statistics cells = problem.pass.of_nearest(centres, units);
   arma::mat scatter(arma::size(cells[0].scatter), arma::fill::zeros);
   for (size_t c = 0; c < cells.size(); ++c) {
     scatter += cells[c].scatter_about(centres.col(c));

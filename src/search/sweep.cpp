@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/pieces.h"
 #include "core/sample.h"
 #include "search/anchors.h"
 #include "search/growth.h"
@@ -63,7 +64,7 @@ class Chain {
       const auto falls = [&] {
         return smaller.is_sound() && smaller.beats(winner(c));
       };
-      if (falls()) grow_into(c);
+      if (falls() && problem_.rows.pieces == nullptr) grow_into(c);
       if (falls()) {
         offer(c, "twin", [&] {
           return with_twin(problem_, smaller, first_[c].request.k);
@@ -151,7 +152,13 @@ class Sweep {
     for (size_t c = 0; c < candidates_.size(); ++c) {
       size = std::max(size, search_size(problem(c), candidates_[c].request.k));
     }
-    if (rows_.n > 2 * size) {
+    if (rows_.pieces != nullptr) {
+      sweep(rows_.local(), candidates_, nullptr, random_);
+      for_each_candidate(rows_, [&](size_t c) {
+        move_to(problem(c), search_control(candidates_[c].request.control),
+                candidates_[c].fit);
+      });
+    } else if (rows_.n > 2 * size) {
       Random stream = random_.stream(candidates_.size());
       const RowCopy sample = sample_observations(rows_, size, stream);
       std::vector<Chain> chains = make_chains(sample.view());
@@ -165,8 +172,9 @@ class Sweep {
       explore_all(chains_, rows_);
     }
 
-    if (!is_broad())
+    if (!is_broad() && rows_.pieces == nullptr) {
       for_each_candidate(rows_, [&](size_t c) { finish_candidate(c); });
+    }
     for (RowNumbers next;; polish(next)) {
       for_each_chain(chains_, rows_, &Chain::keep_rising);
       if (judge) next = contenders(judge());
@@ -194,7 +202,7 @@ class Sweep {
   void for_each_candidate(const Rows& rows, const Workers::Task& task) {
     const size_t count = candidates_.size();
     workers_.expect_steps(count);
-    workers_.for_each(count, Workers::fits_side_by_side(rows), [&](size_t c) {
+    for_each_fit(rows, count, false, workers_, [&](size_t c) {
       task(count - 1 - c);
       workers_.finish_step();
     });
@@ -202,9 +210,8 @@ class Sweep {
 
   void for_each_chain(std::vector<Chain>& chains, const Rows& rows,
                       void (Chain::*step)()) {
-    workers_.for_each(
-        chains.size(), Workers::fits_side_by_side(rows),
-        [&](size_t m) { (chains[chains.size() - 1 - m].*step)(); });
+    for_each_fit(rows, chains.size(), rows.pieces != nullptr, workers_,
+                 [&](size_t m) { (chains[chains.size() - 1 - m].*step)(); });
   }
 
   void explore_all(std::vector<Chain>& chains, const Rows& rows) {
@@ -243,7 +250,7 @@ class Sweep {
     for (const size_t c : chosen) {
       Fit& fit = candidates_[c].fit;
       finish_candidate(c);
-      if (!is_broad()) continue;
+      if (!is_broad() || rows_.pieces != nullptr) continue;
       Fit fresh = fit_mixture(problem(c), candidates_[c].request,
                               random_.stream(c).stream(0));
       if (fresh.winner().beats(fit.winner())) fit = std::move(fresh);
@@ -265,7 +272,7 @@ class Sweep {
 void sweep(const Rows& rows, std::vector<Candidate>& candidates,
            const Judge& judge, const Random& random) {
   Sweep all(rows, candidates, random);
-  candidates[0].model->workers().with_team([&] {
+  run_whole_fit(rows, candidates[0].model->workers(), [&] {
     if (candidates[0].request.init == Init::search) {
       all.search(judge);
     } else {

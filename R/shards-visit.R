@@ -1,0 +1,93 @@
+# Going through the pieces in order, here or on mirai daemons.
+
+most_retries <- 3
+
+# One call's use of some shards. Its caches are emptied when `call` returns.
+new_reading <- function(shards, threads, call) {
+  daemons <- isNamespaceLoaded("mirai") && mirai::daemons_set()
+  release <- function() {
+    clear_piece_cache()
+    if (daemons && count_daemons() > 0) {
+      mirai::everywhere(asNamespace("mixwell")$clear_piece_cache())
+    }
+  }
+  do.call(on.exit, list(as.call(list(release)), add = TRUE), envir = call)
+  list(
+    shards = shards, cache = shards$cache, threads = threads, daemons = daemons,
+    token = basename(tempfile(paste(Sys.getpid(), as.double(Sys.time())))),
+    call = call
+  )
+}
+
+count_daemons <- function() {
+  mirai::status()$connections
+}
+
+# `make_job(index)` says what to do with a piece, and `take(index, result)` gets
+# each result exactly once, in piece order.
+visit_pieces <- function(reading, make_job, take) {
+  shards <- reading$shards
+  count <- length(shards$pieces)
+  task <- function(index) {
+    list(
+      index = index, piece = shards$pieces[[index]], read = shards$read,
+      job = make_job(index), columns = reading$columns, token = reading$token,
+      cache = reading$cache, threads = reading$threads,
+      on_daemon = reading$daemons
+    )
+  }
+  visit <- function(index) visit_piece(task(index))
+  if (reading$daemons) {
+    queue <- new_queue(reading, task)
+    on.exit(queue$cancel())
+    visit <- queue$collect
+  }
+  for (index in seq_len(count)) {
+    result <- visit(index)
+    if (!is.null(result$problem)) {
+      abort(
+        c(
+          "Piece {name_piece(shards, index)} could not be used.",
+          x = "{result$problem}"
+        ),
+        "shards", reading$call
+      )
+    }
+    take(index, result)
+  }
+}
+
+# Keeps a few pieces ahead of the one that is wanted, which keeps every daemon
+# busy and bounds the results that wait.
+new_queue <- function(reading, task) {
+  count <- length(reading$shards$pieces)
+  ahead <- 3 * max(1, count_daemons())
+  pending <- vector("list", count)
+  sent <- 0
+  send <- function(index) {
+    pending[[index]] <<- mirai::mirai(
+      asNamespace("mixwell")$visit_piece(task),
+      .args = list(task = task(index))
+    )
+  }
+  collect <- function(index) {
+    while (sent < min(count, index + ahead)) send(sent <<- sent + 1)
+    for (retries in 0:most_retries) {
+      result <- mirai::collect_mirai(pending[[index]])
+      pending[index] <<- list(NULL)
+      if (!mirai::is_error_value(result)) {
+        return(result)
+      }
+      if (mirai::is_mirai_error(result)) {
+        return(list(problem = conditionMessage(result)))
+      }
+      if (retries == most_retries || count_daemons() == 0) break
+      send(index)
+    }
+    list(problem = "Each daemon that took it was lost, or none is left.")
+  }
+  cancel <- function() {
+    for (waiting in pending) if (!is.null(waiting)) mirai::stop_mirai(waiting)
+  }
+  list(collect = collect, cancel = cancel)
+}

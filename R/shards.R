@@ -1,0 +1,172 @@
+#' Data in pieces, too large for memory
+#'
+#' Describes a table as pieces that can be read one at a time. [fit_kmeans()],
+#' [fit_gmm()], [fit_vb()] and [select_k()] take the result as `x`, and
+#' [predict()][predict.mixwell_fit()] as `newdata`. See
+#' `vignette("large-data")`.
+#'
+#' A first reading checks every piece and draws an even sample of up to 200,000
+#' rows (fewer above 20 columns, down to 10,000). Starts and the search use the
+#' sample, so a cluster too rare to appear in it is missed. Exact passes over
+#' all the pieces then finish the fit. Restarts, and the candidates of
+#' [select_k()], share each reading. With `init = "auto"`, K-means stops once an
+#' iteration gains less than `1e-8` of its error.
+#'
+#' Columns are matched by name across pieces. A piece may be empty or `NULL`.
+#' One that cannot be read, has other columns, or changes between readings is an
+#' error that names it. `weights`, `groups`, `labels`, a start given as labels
+#' and cross-validation need the rows in memory.
+#'
+#' @section The fit:
+#' It has no `cluster` and no `data`. In their place `sample` has both for up to
+#' 10,000 rows, which is what `plot()` draws, and `pieces` counts the pieces.
+#'
+#' @section Daemons:
+#' If `mirai::daemons()` are set, they read and summarise the pieces. Only the
+#' sample, parameters and statistics travel, and the result is the same as
+#' without them. Each daemon needs mixwell and access to every piece, and `read`
+#' must not rely on the global environment or on attached packages. A daemon
+#' uses one thread, unless [fit_control()] or its own option `mixwell.threads`
+#' says otherwise. A piece whose daemon is lost is tried on up to three others.
+#'
+#' @param pieces Vector or list with one element for each piece, such as file
+#'   names or queries.
+#' @param read A `function(piece)` that returns a numeric matrix or data frame.
+#' @param cache Number of bytes of pieces that each process may keep between
+#'   readings during a call. Beyond that it holds one piece at a time.
+#' @returns A list of class `mixwell_shards`.
+#' @export
+#' @examples
+#' files <- file.path(tempdir(), paste0(levels(iris$Species), ".rds"))
+#' invisible(Map(saveRDS, split(iris[1:4], iris$Species), files))
+#' flowers <- shards(files, readRDS)
+#'
+#' set.seed(1)
+#' fit <- fit_gmm(flowers, 3)
+#' fit
+#' predict(fit, flowers, each = function(cluster, piece) table(cluster))
+shards <- function(pieces, read, cache = 2^28) {
+  call <- environment()
+  check_given(pieces, call)
+  check_given(read, call)
+  if (!(is.atomic(pieces) || is.list(pieces)) || length(pieces) == 0 ||
+    is.data.frame(pieces)) {
+    abort_argument(pieces, "pieces", "a vector or list of pieces", call)
+  }
+  if (!is.function(read)) {
+    abort_argument(read, "read", "a function of one piece", call)
+  }
+  if (!identical(cache, Inf)) {
+    check_number(cache, call, zero = TRUE)
+  }
+  structure(
+    list(pieces = pieces, read = read, cache = cache),
+    class = "mixwell_shards"
+  )
+}
+
+#' @rdname shards
+#' @param x The result of `shards()`.
+#' @param ... Ignored.
+#' @export
+print.mixwell_shards <- function(x, ...) {
+  count <- length(x$pieces)
+  shown <- vapply(seq_len(min(count, 3)), name_piece, "", shards = x)
+  writeLines(c(
+    sprintf(
+      "Data in %s, with a cache of %s MB", counted(count, "piece"),
+      format_count(round(x$cache / 2^20))
+    ),
+    paste0("  ", c(shown, if (count > 3) "..."))
+  ))
+  invisible(x)
+}
+
+is_shards <- function(x) {
+  inherits(x, "mixwell_shards")
+}
+
+# Its number, and its name or value where that says more.
+name_piece <- function(shards, index) {
+  piece <- shards$pieces[[index]]
+  name <- names(shards$pieces)[index]
+  if (!is_string(name) || !nzchar(name)) {
+    name <- if (is.atomic(piece) && length(piece) == 1) as.character(piece)
+  }
+  paste0(index, if (!is.null(name)) paste0(" (", encodeString(name), ")"))
+}
+
+refuse_with_shards <- function(what, call) {
+  abort(
+    c(
+      "{what} cannot be used with {.fn shards}, as it needs every row at hand.",
+      i = "Leave it out, or fit rows that are in memory."
+    ),
+    "shards", call
+  )
+}
+
+# Drops the rows from a fit that was built on the sample of sharded data.
+without_rows <- function(fit, data) {
+  source <- data$view$pieces
+  if (is.null(source)) {
+    return(fit)
+  }
+  if (!inherits(fit, "mixwell_gmm")) {
+    fit$loglik <- score_rows(data$view, scored_mixture(fit), NULL)[1]
+  }
+  # The sample is in random order.
+  kept <- seq_len(min(nrow(fit$data), 10000))
+  fit$sample <- list(
+    data = fit$data[kept, , drop = FALSE], cluster = fit$cluster[kept]
+  )
+  fit$pieces <- source$count
+  fit$missing <- sum(data$moments$gaps)
+  fit[c("cluster", "data")] <- NULL
+  fit
+}
+
+is_sharded <- function(fit) {
+  is.list(fit) && !is.null(fit[["pieces"]])
+}
+
+# A fit whose rows are its sample, if it has no others.
+with_sample_rows <- function(fit) {
+  if (is_sharded(fit)) fit[c("data", "cluster")] <- fit$sample
+  fit
+}
+
+check_has_rows <- function(fit, call) {
+  if (is_sharded(fit) && is.null(fit[["data"]])) {
+    abort(
+      c(
+        "A fit to {.fn shards} holds no rows.",
+        i = "Give it rows through {.fn predict}, or use its {.field sample}."
+      ),
+      "shards", call
+    )
+  }
+}
+
+predict_shards <- function(object, shards, type, each, call) {
+  if (!is.function(each)) {
+    abort_argument(
+      each, "each", "a function of a result and its piece", call,
+      "Results for {.fn shards} are handed over one piece at a time."
+    )
+  }
+  reading <- new_reading(shards, NULL, call)
+  reading$cache <- 0
+  reading$columns <- model_columns(object)
+  model <- object
+  model[c("data", "cluster", "sample", "call", "traces")] <- NULL
+  returned <- vector("list", length(shards$pieces))
+  names(returned) <- names(shards$pieces)
+  visit_pieces(
+    reading, function(index) list(step = "predict", model = model, type = type),
+    function(index, result) {
+      returned[index] <<- list(each(result$values, shards$pieces[[index]]))
+    }
+  )
+  invisible(returned)
+}
