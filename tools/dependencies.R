@@ -6,7 +6,7 @@
 # MIXWELL_LIBRARY, which the Makefile sets, or else to R's first library.
 
 # These take long to build, so `make test` leaves them out and their tests skip.
-for_vignettes_only <- c("knitr", "rmarkdown")
+for_vignettes_only <- c("DBI", "knitr", "nanoparquet", "rmarkdown", "RSQLite")
 heavy <- c(
   "broom", "data.table", "factoextra", "haven", "modelenv", "readr", "readxl",
   "rsample", "tidyclust", "tune", "workflows"
