@@ -83,8 +83,8 @@ draw_bars <- function(bars) {
       breaks = whole_breaks, expand = ggplot2::expansion(add = 0.2)
     ) +
     ggplot2::scale_y_continuous(
-      breaks = function(limits) pretty(limits / 1.18, n = 3),
-      expand = ggplot2::expansion(c(0, 0.18))
+      breaks = function(limits) pretty(limits / 1.25, n = 3),
+      expand = ggplot2::expansion(c(0, 0.25))
     ) +
     theme_mixwell(panel.grid.major.x = ggplot2::element_blank())
 }

@@ -48,17 +48,19 @@ column_projection <- function(scene, columns) {
   )
 }
 
-# The columns' `means` and `scales`, and the `rows` less the means, over the
-# scales and times the roots of their shares of the weight. Big data is sampled.
+# The columns' `means` and `scales`, and `rows` whose cross product is the
+# covariance of the scaled columns. Big data is sampled.
 column_spread <- function(scene) {
   rows <- spread_rows(scene$present, max(2000, 2e6 %/% ncol(scene$x)))
   x <- scene$filled(rows)
-  shares <- proportions(row_weights(scene, rows))
+  weights <- row_weights(scene, rows)
+  total <- sum(weights)
   # Measuring from a row makes a constant column exactly 0.
   first <- x[1, ]
   x <- x - rep(first, each = nrow(x))
-  offsets <- colSums(x * shares)
-  x <- (x - rep(offsets, each = nrow(x))) * sqrt(shares)
+  offsets <- colSums(x * weights) / total
+  x <- x - rep(offsets, each = nrow(x))
+  x <- x * sqrt(weights / (total - (total > 1)))
   variances <- colSums(x^2)
   standardize <- scene$standardize
   if (is.null(standardize)) {

@@ -44,7 +44,7 @@ stack_panels <- function(views, ...) {
 
 # Points get smaller and fainter as they get more crowded.
 point_style <- function(count, panels = 1) {
-  crowding <- log10(max(count, 100) / 100)
+  crowding <- log10(max(count / sqrt(panels), 100) / 100)
   list(
     size = max(0.45, 1.9 - 0.65 * crowding - 0.3 * (panels > 2)),
     alpha = max(0.4, 0.9 - 0.2 * crowding)
@@ -62,7 +62,10 @@ draw_scatter <- function(frames, labels, panels = 1, size = NULL) {
   }
   ggplot2::ggplot(points, ggplot2::aes(.data$x, .data$y)) +
     point_layers(points, style, size) +
-    ellipse_layer(frames$ellipses, if (panels > 1 || k > 10) 0.45 else 0.65) +
+    ellipse_layers(
+      frames$ellipses, if (panels > 2 || k > 10) 0.45 else 0.65,
+      crowded = nrow(points) / panels > 150 * k
+    ) +
     ring_layer(points, style$size) +
     centre_layers(frames$centres, centre_size(k, panels)) +
     cluster_scale("colour", labels, unique(points$blend)) +
@@ -89,7 +92,8 @@ point_layers <- function(points, style, size) {
     ggplot2::geom_point(mapping), fading,
     ggplot2::scale_size(
       size$name,
-      range = c(0.35, 1.8) * style$size, limits = size$limits,
+      range = c(0.35 * style$size, max(1.8, 1.8 * style$size)),
+      limits = size$limits,
       breaks = function(limits) pretty(limits, 3),
       guide = ggplot2::guide_legend(order = 2)
     )
@@ -102,20 +106,31 @@ fading_scale <- function(alpha) {
   )
 }
 
-ellipse_layer <- function(ellipses, linewidth) {
-  if (!is.null(ellipses)) {
+# In a crowd of its own colour, an ellipse needs a white edge to be seen.
+ellipse_layers <- function(ellipses, linewidth, crowded) {
+  if (is.null(ellipses)) {
+    return(NULL)
+  }
+  list(
+    if (crowded) {
+      ggplot2::geom_path(
+        ggplot2::aes(group = .data$cluster), ellipses,
+        colour = "white", alpha = 0.8, linewidth = 2 * linewidth
+      )
+    },
     ggplot2::geom_path(
       ggplot2::aes(colour = .data$cluster), ellipses,
       linewidth = linewidth, show.legend = FALSE
     )
-  }
+  )
 }
 
 ring_layer <- function(points, size) {
   if (any(points$wrong, na.rm = TRUE)) {
     ggplot2::geom_point(
       data = points[which(points$wrong), ],
-      shape = 1, size = 1.9 * size + 0.2, stroke = min(0.55, 0.33 * size)
+      shape = 1, size = max(1.4, 1.9 * size + 0.2),
+      stroke = max(0.25, min(0.55, 0.33 * size))
     )
   }
 }

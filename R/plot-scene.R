@@ -17,15 +17,19 @@ new_scene <- function(x, cluster, names, filled, options, call,
   if (!is.null(truth)) {
     truth <- as_labelling(truth, "truth", call)
     check_one_per_row(truth, nrow(x), "truth", call)
-    if (all(is.na(truth[present]))) {
-      abort("{.arg truth} has no label for any clustered row.", "data", call)
-    }
+    check_labelled(truth[present], call)
   }
   list(
     x = x, weights = weights, cluster = cluster, truth = truth, names = names,
     present = present, rows = thin_rows(present, cluster, options$max_points),
     filled = filled, standardize = options$standardize, call = call
   )
+}
+
+check_labelled <- function(truth, call) {
+  if (all(is.na(truth))) {
+    abort("{.arg truth} has no label for any clustered row.", "data", call)
+  }
 }
 
 # The `panels` share the points that may be drawn.

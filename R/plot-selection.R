@@ -41,7 +41,7 @@ plot.mixwell_selection <- function(x, type = NULL, ...) {
   }
   notes <- c(
     describe_choice(x), drawn$notes,
-    if (any(nzchar(table$note))) "Crossed: unsound fits, with a note in $table.",
+    if (any(nzchar(table$note))) "Crossed: spurious or otherwise unsound.",
     if (any(failed)) {
       paste("Left out:", counted(sum(failed), "candidate"), "with no fit.")
     }
@@ -53,7 +53,8 @@ plot.mixwell_selection <- function(x, type = NULL, ...) {
     ggplot2::geom_point(
       data = table[table$chosen, ], shape = 1, size = 5, colour = "black"
     ) +
-    ggplot2::scale_x_continuous(breaks = whole_breaks) +
+    ggplot2::scale_x_continuous(breaks = whole_breaks, guide = sparse_axis()) +
+    ggplot2::scale_y_continuous(expand = ggplot2::expansion(0.09)) +
     ggplot2::labs(x = "Number of clusters, k", caption = as_caption(notes))
 }
 

@@ -57,7 +57,7 @@ cluster_legend <- function(labels, override = list(), numbered = TRUE) {
     return("none")
   }
   ggplot2::guide_legend(
-    order = 1, ncol = ceiling(k / 15), override.aes = override
+    order = 1, ncol = if (k > 15) ceiling(k / 15), override.aes = override
   )
 }
 

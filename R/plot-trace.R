@@ -52,7 +52,7 @@ draw_trace <- function(lines, series) {
   key <- paste(lines$series, lines$start)
   lines$run <- match(key, unique(key))
   steps <- tabulate(lines$run)[lines$run]
-  marked <- steps == 1 | (steps <= 40 & lines$series == series[1])
+  marked <- steps == 1 | (max(steps) <= 30 & lines$series == series[1])
   top <- max(lines$value)
   several <- length(unique(lines$series)) > 1
   ggplot2::ggplot(
@@ -74,7 +74,7 @@ draw_trace <- function(lines, series) {
       style("linetype", c("solid", "22", "solid")),
       style("linewidth", c(0.7, 0.6, 0.35))
     )) +
-    ggplot2::scale_x_continuous(breaks = whole_breaks) +
+    ggplot2::scale_x_continuous(breaks = function(x) whole_breaks(x, 4)) +
     # A run that began at its optimum must not magnify rounding errors.
     ggplot2::expand_limits(y = top - 1e-4 * abs(top)) +
     theme_mixwell(legend.position = if (several) "bottom" else "none")
