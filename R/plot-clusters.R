@@ -120,7 +120,7 @@ draw_state <- function(scene, state, options, blend = NULL) {
     frames <- histogram_frames(scene, state, bins, verdict)
     notes <- c(
       describe_errors(verdict, "Ticks"),
-      if (!is.null(blend)) "Top: each row's colour, mixed by its probabilities.",
+      if (!is.null(blend)) "Top: colours mixed by each row's probabilities.",
       describe_binning(scene, bins, !is.null(verdict) || !is.null(blend))
     )
     return(

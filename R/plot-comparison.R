@@ -34,7 +34,10 @@ plot.mixwell_comparison <- function(x, ...) {
     counted(x$n, "row")
   )
   ggplot2::ggplot(cells, ggplot2::aes(.data$column, .data$row)) +
-    ggplot2::geom_tile(ggplot2::aes(fill = .data$count), width = 1, height = 1) +
+    ggplot2::geom_tile(
+      ggplot2::aes(fill = .data$count),
+      width = 1, height = 1
+    ) +
     ggplot2::geom_tile(
       data = cells[cells$matched, ], width = 1, height = 1, fill = NA,
       colour = "black", linewidth = min(0.5, 10 / max(dim(table)))
@@ -52,7 +55,8 @@ plot.mixwell_comparison <- function(x, ...) {
       breaks = down, labels = short_text(rownames(table)[down], 24)
     ) +
     ggplot2::coord_cartesian(
-      0.5 + c(-0.005, 1.005) * ncol(table), 0.5 + c(1.005, -0.005) * nrow(table),
+      0.5 + c(-0.005, 1.005) * ncol(table),
+      0.5 + c(1.005, -0.005) * nrow(table),
       expand = FALSE
     ) +
     ggplot2::labs(x = "True class", y = "Cluster", caption = notes) +

@@ -32,7 +32,9 @@ plot_components <- function(fit, options, call) {
       "panel",
       ncol = 1, scales = "free", strip.position = "bottom"
     ) +
-    ggplot2::labs(x = NULL, y = "Probability", caption = describe_count(count)) +
+    ggplot2::labs(
+      x = NULL, y = "Probability", caption = describe_count(count)
+    ) +
     ggplot2::theme(strip.placement = "outside")
 }
 

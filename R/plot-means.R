@@ -45,7 +45,8 @@ draw_images <- function(fit, shape) {
     ggplot2::scale_fill_gradient("Mean", low = "white", high = "black") +
     ggplot2::coord_fixed(expand = FALSE) +
     ggplot2::labs(
-      x = NULL, y = NULL, caption = "Each cluster's mean, and share of the rows."
+      x = NULL, y = NULL,
+      caption = "Each cluster's mean, and share of the rows."
     ) +
     theme_mixwell(
       axis.text = ggplot2::element_blank(),

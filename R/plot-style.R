@@ -45,7 +45,8 @@ cluster_scale <- function(aesthetic, labels, blends = NULL) {
   values <- if (aesthetic == "shape") cluster_symbols(k) else cluster_colours(k)
   ggplot2::scale_discrete_manual(
     aesthetic,
-    name = "Cluster", breaks = codes, labels = labels, limits = c(codes, blends),
+    name = "Cluster", breaks = codes, labels = labels,
+    limits = c(codes, blends),
     values = stats::setNames(c(values, blends), c(codes, blends))
   )
 }

@@ -12,7 +12,7 @@ for one column. Logical columns count as 0 and 1.}
 
 \item{k}{The whole number of clusters, or several for BIC to choose from.
 \code{NULL} tries 1 to 9, and goes on to 18 and 36 while the best is one of the
-two largest.}
+two largest, with the covariance structures that are still improving.}
 
 \item{truth}{Vector of n known classes, the name of the column of \code{x} that
 has them, or \code{NULL}. That column is not clustered.}

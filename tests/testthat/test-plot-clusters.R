@@ -154,14 +154,15 @@ test_that("plot_clusters() takes any labels, and finds or matches centres", {
 
   shuffled <- plot_clusters(iris[1:2], iris$Species, means[3:1, 2:1] + 1)
   expect_equal(centres_of(shuffled)$x, means[[1]] + 1)
-  numbered <- plot_clusters(iris[1:2], rep(c(1, 3), 75), unname(as.matrix(means)))
+  bare <- unname(as.matrix(means))
+  numbered <- plot_clusters(iris[1:2], rep(c(1, 3), 75), bare)
   expect_equal(centres_of(numbered)$x, means[[1]][c(1, 3)])
   expect_equal(centres_of(numbered)$tag, c("1", "3"))
   line <- plot_clusters(iris[1], iris$Species, c(5, 6, 7))
   expect_equal(centres_of(line)$x, 5:7)
 })
 
-test_that("plot_clusters() fills gaps from clusters and skips unlabelled rows", {
+test_that("plot_clusters() fills gaps, and skips unlabelled rows", {
   x <- cbind(c(1, 3, NA, 9, NA, 7), c(1, 2, 3, 4, NA, 6))
   plot <- plot_clusters(x, c("a", "a", "a", "b", "c", NA))
   expect_equal(points_in_order(plot)$x, c(1, 3, 2, 9))

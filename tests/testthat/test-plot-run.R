@@ -79,7 +79,8 @@ test_that("a variational path drops components as they empty", {
     faithful, 8,
     init = "kmeans", restarts = 1, control = plot_control()
   )
-  centres <- centres_of(plot(fit, "path", iterations = c(0, fit$iterations - 1)))
+  ends <- c(0, fit$iterations - 1)
+  centres <- centres_of(plot(fit, "path", iterations = ends))
   expect_lt(fit$k, 8)
   expect_equal(as.vector(table(centres$panel)), c(8, fit$k))
 })

@@ -90,7 +90,8 @@ test_that("the course data sets give their known numbers of groups", {
   for (name in names(groups)) {
     x <- read.table(file.path(folder, paste0("dataset", name, ".txt")))
     expect_match(
-      page_text(report_page(x)), paste("BIC prefers", groups[[name]], "clusters")
+      page_text(report_page(x)),
+      paste("BIC prefers", groups[[name]], "clusters")
     )
   }
 })
