@@ -24,6 +24,8 @@
 plot_clusters <- function(x, cluster, centers = NULL, dims = NULL, truth = NULL,
                           standardize = NULL, max_points = 20000) {
   call <- environment()
+  check_given(x, call)
+  check_given(cluster, call)
   options <- check_plot_options(
     list(
       dims = dims, truth = truth, standardize = standardize,
@@ -31,10 +33,9 @@ plot_clusters <- function(x, cluster, centers = NULL, dims = NULL, truth = NULL,
     ),
     call
   )
-  data <- prepare_data(x, new_session(call), call)
+  data <- prepare_data(as_points(x, "x", call), new_session(call), call)
   x <- data$x
-  classes <- as_labelling(cluster, "cluster", call)
-  check_one_per_row(classes, nrow(x), "cluster", call)
+  classes <- row_classes(cluster, nrow(x), "cluster", call)
   if (!is.null(data$view$rows)) classes[-data$view$rows] <- NA
   classes <- check_drawable(classes, call)
   codes <- as.integer(classes)

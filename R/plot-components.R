@@ -27,13 +27,19 @@ plot_components <- function(fit, options, call) {
     ),
     panel = factor(titles, titles)
   )
+  notes <- c(
+    describe_count(count),
+    if (is_sharded(fit) && nrow(fit$data) < fit$n) {
+      paste0("Draws are of a sample of ", counted(nrow(fit$data), "row"), ".")
+    }
+  )
   draw_bars(bars) +
     ggplot2::facet_wrap(
       "panel",
       ncol = 1, scales = "free", strip.position = "bottom"
     ) +
     ggplot2::labs(
-      x = NULL, y = "Probability", caption = describe_count(count)
+      x = NULL, y = "Probability", caption = as_caption(notes)
     ) +
     ggplot2::theme(strip.placement = "outside")
 }

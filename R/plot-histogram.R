@@ -134,6 +134,9 @@ describe_binning <- function(scene, bins, has_ticks = !is.null(scene$truth)) {
   lacking <- length(scene$present) - length(bins$rows)
   c(
     if (has_ticks) describe_thinning(scene, "For the ticks, thinned"),
+    if (isTRUE(scene$sampled_from > length(scene$present))) {
+      paste0("Bars: a sample of ", counted(length(scene$present), "row"), ".")
+    },
     if (lacking > 0) {
       paste("Left out:", counted(lacking, "row"), "with no value here.")
     }

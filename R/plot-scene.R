@@ -15,8 +15,7 @@ new_scene <- function(x, cluster, names, filled, options, call,
   present <- which(unname(counts))
   truth <- options$truth
   if (!is.null(truth)) {
-    truth <- as_labelling(truth, "truth", call)
-    check_one_per_row(truth, nrow(x), "truth", call)
+    truth <- row_classes(truth, nrow(x), "truth", call)
     check_labelled(truth[present], call)
   }
   list(
@@ -24,6 +23,13 @@ new_scene <- function(x, cluster, names, filled, options, call,
     present = present, rows = thin_rows(present, cluster, options$max_points),
     filled = filled, standardize = options$standardize, call = call
   )
+}
+
+# Labels for n rows, given as a vector or as a fit, as a factor.
+row_classes <- function(labels, n, arg, call) {
+  coded <- as_labelling(chosen_fit(labels, call), arg, call)
+  check_one_per_row(coded$codes, n, arg, call)
+  structure(unname(coded$codes), levels = coded$levels, class = "factor")
 }
 
 check_labelled <- function(truth, call) {
@@ -108,16 +114,16 @@ judge_state <- function(scene, state) {
     return(NULL)
   }
   present <- scene$present
-  cluster <- structure(
-    state$cluster[present],
-    levels = as.character(seq_len(nrow(state$centres))), class = "factor"
+  codes <- as.integer(scene$truth)
+  table <- cross_tabulate(
+    list(codes = state$cluster[present], levels = seq_len(nrow(state$centres))),
+    list(codes = codes[present], levels = levels(scene$truth)), scene$call
   )
-  table <- cross_tabulate(cluster, scene$truth[present], scene$call)
   matching <- match_clusters(table, scene$call)
   # A class that shares no row with its cluster is no name for it.
   matching[which(table[cbind(seq_along(matching), matching)] == 0)] <- NA
   expected <- replace(matching, is.na(matching), 0L)
-  wrong <- expected[state$cluster] != as.integer(scene$truth)
+  wrong <- expected[state$cluster] != codes
   list(
     classes = levels(scene$truth)[matching], wrong = wrong,
     errors = sum(wrong[present], na.rm = TRUE), judged = sum(table)

@@ -20,6 +20,7 @@
 #' plot(select_k(faithful, 1:4, criterion = "cv", folds = 5))
 plot.mixwell_selection <- function(x, type = NULL, ...) {
   call <- environment()
+  check_format(x, call)
   if (is.null(type)) type <- if (is_held_out(x)) "held_out" else x$criterion
   scores <- intersect(names(score_titles), names(x$table))
   fit_types <- names(plot_types())

@@ -34,7 +34,8 @@
 #' palettes for colour-blind readers, and up to ten clusters also differ by
 #' symbol. A row with gaps is drawn faintly at its [impute()]d values. Weights
 #' set the points' sizes, and rows of weight 0 are left out. The caption says
-#' what was thinned, imputed or left out.
+#' what was thinned, imputed or left out. A fit to [shards()] is drawn from its
+#' `sample` of the rows, and `truth` is then for those.
 #'
 #' @param x,object A [fit][mixwell_fit].
 #' @param type A string from the list below.
@@ -79,6 +80,7 @@ plot.mixwell_fit <- function(x, type = "clusters", ..., dims = NULL,
                              all_starts = FALSE, iterations = NULL,
                              image = NULL, nsim = NULL) {
   call <- environment()
+  check_format(x, call)
   check_dots_empty(...)
   types <- plot_types()
   check_choice(type, names(types), call)
@@ -86,7 +88,8 @@ plot.mixwell_fit <- function(x, type = "clusters", ..., dims = NULL,
   options <- mget(known, call)
   defaults <- as.list(formals(plot.mixwell_fit))[known]
   check_options_apply(known[!mapply(identical, options, defaults)], type, call)
-  types[[type]]$draw(with_sample_rows(x), check_plot_options(options, call), call)
+  check_plot_options(options, call)
+  types[[type]]$draw(with_sample_rows(x), options, call)
 }
 
 #' @rdname plot.mixwell_fit

@@ -33,12 +33,8 @@
 cluster_report <- function(x, k = NULL, truth = NULL, file) {
   call <- environment()
   check_renderer(call)
-  if (missing(file)) {
-    abort(
-      "{.arg file} must be given, as in {.code file = \"clusters.html\"}.",
-      "argument", call
-    )
-  }
+  check_given(x, call)
+  check_given(file, call, hint = "Try {.code file = \"clusters.html\"}.")
   check_report_file(file, call)
   params <- report_params(x, k, truth, call)
 
@@ -126,8 +122,7 @@ report_params <- function(x, k, truth, call) {
     check_distinct_rows(data, min(k), call)
   }
   if (!is.null(truth)) {
-    truth <- as_labelling(truth, "truth", call)
-    check_one_per_row(truth, nrow(x), "truth", call)
+    truth <- row_classes(truth, nrow(x), "truth", call)
     check_labelled(truth[rowSums(!is.na(x)) > 0], call)
   }
   list(x = x, k = k, truth = truth)

@@ -105,7 +105,8 @@ A cluster's colour depends only on its number. The first ten colours are from
 palettes for colour-blind readers, and up to ten clusters also differ by
 symbol. A row with gaps is drawn faintly at its \code{\link[=impute]{impute()}}d values. Weights
 set the points' sizes, and rows of weight 0 are left out. The caption says
-what was thinned, imputed or left out.
+what was thinned, imputed or left out. A fit to \code{\link[=shards]{shards()}} is drawn from its
+\code{sample} of the rows, and \code{truth} is then for those.
 }
 \examples{
 set.seed(1)

@@ -52,7 +52,7 @@ It has no \code{cluster} and no \code{data}. In their place \code{sample} has bo
 
 \section{Daemons}{
 
-If \code{\link[mirai:daemons]{mirai::daemons()}} are set, they read and summarise the pieces. Only the
+If \code{mirai::daemons()} are set, they read and summarise the pieces. Only the
 sample, parameters and statistics travel, and the result is the same as
 without them. Each daemon needs mixwell and access to every piece, and \code{read}
 must not rely on the global environment or on attached packages. A daemon

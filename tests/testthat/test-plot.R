@@ -96,3 +96,21 @@ test_that("bad options are refused by name", {
   refused("image", "means", image = c(3, 3))
   expect_error(plot(fit, truth = rep(NA, 150)), class = "mixwell_error_data")
 })
+
+test_that("a fit to shards says that it is drawn from a sample", {
+  set.seed(1)
+  x <- matrix(rnorm(24000, c(0, 6)), ncol = 2)
+  pieces <- shards(1:2, function(i) x[6000 * (i - 1) + 1:6000, ])
+  fit <- fit_vb(pieces, 4)
+  expect_match(caption_of(plot(fit)), "10,000 of 12,000 rows")
+  expect_match(caption_of(plot(fit, dims = 1)), "sample of 10,000 rows")
+  expect_match(caption_of(plot(fit, "components")), "sample of 10,000 rows")
+  expect_equal(nrow(plot(fit, "start")$data), 20000)
+  expect_error(plot_clusters(pieces, 1:2), class = "mixwell_error")
+})
+
+test_that("a fit from a later version is refused", {
+  fit <- species_fit()
+  fit$format_version <- 99L
+  expect_error(plot(fit), class = "mixwell_error_version")
+})
