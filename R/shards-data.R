@@ -60,7 +60,11 @@ add_to_scan <- function(scan, found, index, reading) {
   moments <- lapply(found$moments, `[`, order)
   scan$prints[[index]] <- moments
   moments$squares <- moments$variance * (moments$weight - (moments$weight > 1))
-  scan$moments <- if (scan$n == 0) moments else pool_moments(scan$moments, moments)
+  scan$moments <- if (scan$n == 0) {
+    moments
+  } else {
+    pool_moments(scan$moments, moments)
+  }
   scan$n <- scan$n + found$n
 
   wanted <- found$keys < scan$limit
@@ -132,7 +136,11 @@ sum_over_pieces <- function(reading, job, session) {
     check_unchanged(result, index, reading)
     session$progress(index, count)
     if (result$n > 0) {
-      total <<- if (is.null(total)) result$sums else Map(`+`, total, result$sums)
+      total <<- if (is.null(total)) {
+        result$sums
+      } else {
+        Map(`+`, total, result$sums)
+      }
     }
   })
   total
@@ -146,8 +154,9 @@ check_unchanged <- function(result, index, reading) {
     before <- lapply(before, `[`, reading$columns$kept)
     now <- result$moments
     scale <- sqrt(pmax(before$variance, 0))
+    slack <- 1e-11 * scale + 1e-15 * abs(now$mean)
     same <- identical(now$weight, before$weight) &&
-      all(abs(now$mean - before$mean) <= 1e-11 * scale + 1e-15 * abs(now$mean)) &&
+      all(abs(now$mean - before$mean) <= slack) &&
       all(abs(now$variance - before$variance) <= 1e-8 * scale^2)
   }
   if (!same) {

@@ -38,7 +38,9 @@ piece_steps <- list(
       return(list(n = 0))
     }
     d <- length(piece$moments$mean)
-    drawn <- cpp_lowest_keys(task$index, piece$n, task$job$limit, sample_size(d))
+    drawn <- cpp_lowest_keys(
+      task$index, piece$n, task$job$limit, sample_size(d)
+    )
     list(
       n = piece$n, moments = piece$moments, keys = drawn$keys,
       x = piece_rows(piece$x, drawn$rows)

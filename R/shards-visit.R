@@ -72,22 +72,28 @@ new_queue <- function(reading, task) {
   }
   collect <- function(index) {
     while (sent < min(count, index + ahead)) send(sent <<- sent + 1)
-    for (retries in 0:most_retries) {
-      result <- mirai::collect_mirai(pending[[index]])
-      pending[index] <<- list(NULL)
-      if (!mirai::is_error_value(result)) {
-        return(result)
-      }
-      if (mirai::is_mirai_error(result)) {
-        return(list(problem = conditionMessage(result)))
-      }
-      if (retries == most_retries || count_daemons() == 0) break
-      send(index)
-    }
-    list(problem = "Each daemon that took it was lost, or none is left.")
+    result <- collect_or_retry(pending[[index]], function() send(index))
+    pending[index] <<- list(NULL)
+    result
   }
   cancel <- function() {
     for (waiting in pending) if (!is.null(waiting)) mirai::stop_mirai(waiting)
   }
   list(collect = collect, cancel = cancel)
+}
+
+# `resend()` gives the task to another daemon, and returns its new promise.
+collect_or_retry <- function(promise, resend) {
+  for (retries in 0:most_retries) {
+    result <- mirai::collect_mirai(promise)
+    if (!mirai::is_error_value(result)) {
+      return(result)
+    }
+    if (mirai::is_mirai_error(result)) {
+      return(list(problem = conditionMessage(result)))
+    }
+    if (retries == most_retries || count_daemons() == 0) break
+    promise <- resend()
+  }
+  list(problem = "Each daemon that took it was lost, or none is left.")
 }

@@ -49,9 +49,13 @@ sections$`kmeans-calls` <- function() {
     )),
     function(x, k) fit_kmeans(x, k)$tot.withinss,
     function(x, k, seeds) {
-      over_seeds(seeds, function() stats::kmeans(x, k, nstart = 10)$tot.withinss)
+      over_seeds(
+        seeds, function() stats::kmeans(x, k, nstart = 10)$tot.withinss
+      )
     },
-    function(own, peer) list(`error lower by, %` = round(100 - 100 * own / peer, 3))
+    function(own, peer) {
+      list(`error lower by, %` = round(100 - 100 * own / peer, 3))
+    }
   )
 }
 
@@ -59,7 +63,9 @@ sections$`em-calls` <- function() {
   compare_calls(
     "fit_gmm(x, k) against Mclust(x, k, \"VVV\")", call_cases,
     function(x, k) fit_gmm(x, k)$loglik,
-    function(x, k, seeds) over_seeds(head(seeds, 3), function() mclust_loglik(x, k)),
+    function(x, k, seeds) {
+      over_seeds(head(seeds, 3), function() mclust_loglik(x, k))
+    },
     function(own, peer) list(`log-likelihood higher by` = round(own - peer, 1))
   )
 }
@@ -90,11 +96,17 @@ sections$`other-calls` <- function() {
   frame_row <- frame[1, ]
   a <- sample(10, 1e7, TRUE)
   b <- sample(10, 1e7, TRUE)
-  case <- function(name, own, peer = NULL) list(name = name, own = own, peer = peer)
+  case <- function(name, own, peer = NULL) {
+    list(name = name, own = own, peer = peer)
+  }
   cases <- list(
     case("predict(), matrix", \() predict(gmm, x), \() predict(theirs, x)),
-    case("predict(), frame", \() predict(gmm, frame), \() predict(theirs, frame)),
-    case("predict(), prob", \() predict(gmm, x, "prob"), \() predict(theirs, x)),
+    case(
+      "predict(), frame", \() predict(gmm, frame), \() predict(theirs, frame)
+    ),
+    case(
+      "predict(), prob", \() predict(gmm, x, "prob"), \() predict(theirs, x)
+    ),
     case(
       "predict(), log_density", \() predict(gmm, x, "log_density"),
       \() mclust::dens(x, "VVV", theirs$parameters, logarithm = TRUE)
@@ -124,9 +136,13 @@ sections$`other-calls` <- function() {
     case("summary(), K-means", \() summary(kmeans)),
     case("augment()", \() generics::augment(gmm))
   )
-  tabulate_cases("On 1,000,000 x 5 with k = 6, unless stated", cases, function(case) {
+  title <- "On 1,000,000 x 5 with k = 6, unless stated"
+  tabulate_cases(title, cases, function(case) {
     own <- least_seconds(case$own)
     peer <- if (is.null(case$peer)) NA else least_seconds(case$peer)
-    list(call = case$name, ms = 1000 * own, `peer, ms` = 1000 * peer, ratio = peer / own)
+    list(
+      call = case$name, ms = 1000 * own, `peer, ms` = 1000 * peer,
+      ratio = peer / own
+    )
   })
 }

@@ -129,7 +129,8 @@ sections$choices <- function() {
     own <- over_seeds(1:5, \() stats::BIC(select_k(x, covariance = "all")))
     peer <- over_seeds(1, function() -mclust::Mclust(x, verbose = FALSE)$bic)
     list(
-      data = name, `worst BIC less Mclust's` = round(max(own$values) - peer$values, 2),
+      data = name,
+      `worst BIC less Mclust's` = round(max(own$values) - peer$values, 2),
       ms = 1000 * own$seconds, `Mclust ms` = 1000 * peer$seconds,
       ratio = peer$seconds / own$seconds
     )

@@ -121,7 +121,9 @@ compare_lloyd <- function(title, shapes) {
     iterations <- run()$iterations
     # The two slowest peers are timed on up to 20 iterations, and scaled.
     timed <- min(iterations, 20)
-    scaled <- function(run) least_seconds(\() quietly(run())) * iterations / timed
+    scaled <- function(run) {
+      least_seconds(\() quietly(run())) * iterations / timed
+    }
     peers <- 1000 * c(
       kmeans = scaled(function() {
         stats::kmeans(case$x, case$centres, timed, algorithm = "Lloyd")

@@ -15,7 +15,9 @@ install_peers <- function() {
 
 describe_machine <- function() {
   cpu <- if (file.exists("/proc/cpuinfo")) {
-    sub(".*: ", "", grep("model name", readLines("/proc/cpuinfo"), value = TRUE))
+    sub(
+      ".*: ", "", grep("model name", readLines("/proc/cpuinfo"), value = TRUE)
+    )
   }
   versions <- vapply(c("mclust", "ClusterR", "RcppArmadillo"), function(name) {
     paste(name, utils::packageVersion(name))

@@ -18,7 +18,9 @@ sections$threads <- function() {
   calls <- c(
     lapply(default_fits, function(fit) function() fit(large, 10)),
     `select_k(), 2,000 x 4` = function() select_k(small),
-    `select_k(), all structures` = function() select_k(small, covariance = "all")
+    `select_k(), all structures` = function() {
+      select_k(small, covariance = "all")
+    }
   )
   title <- "One thread against two, on 2,000,000 x 10 with k = 10 unless stated"
   tabulate_cases(title, names(calls), function(name) {
@@ -60,7 +62,9 @@ sections$growth <- function() {
   tabulate_cases(title, names(default_fits), function(name) {
     on <- function(table) function() default_fits[[name]](table, 10)
     times <- c(seeded_seconds(on(tenth)), seeded_seconds(on(x)))
-    bytes <- vapply(list(tenth, x, frame), function(table) extra_bytes(on(table)), 1)
+    bytes <- vapply(
+      list(tenth, x, frame), function(table) extra_bytes(on(table)), 1
+    )
     list(
       call = name, ms = 1000 * times[2], `time growth` = times[2] / times[1],
       `memory growth` = bytes[2] / bytes[1],

@@ -19,7 +19,8 @@ read_piece_file <- function(file) {
 
 # The peak memory of a new R process that makes the default fit.
 fit_in_new_process <- function(name, files) {
-  callr::r(args = list(name, files, read_piece_file), function(name, files, read) {
+  inputs <- list(name, files, read_piece_file)
+  callr::r(args = inputs, function(name, files, read) {
     readings <- 0
     source <- mixwell::shards(files, function(file) {
       readings <<- readings + (file == files[length(files)])
@@ -57,12 +58,16 @@ sections$shards <- function() {
   pass <- function(x, threads) {
     times <- vapply(c(1, 3), function(passes) {
       control <- fit_control(passes, 0, accelerate = FALSE, threads = threads)
-      least_seconds(\() quietly(fit_gmm(x, 10, init = truth, control = control)), 3)
+      least_seconds(
+        \() quietly(fit_gmm(x, 10, init = truth, control = control)), 3
+      )
     }, 1)
     diff(times) / 2
   }
   source <- shards(some, read_piece_file, cache = 0)
-  reading <- least_seconds(function() for (file in some) read_piece_file(file), 3)
+  reading <- least_seconds(
+    function() for (file in some) read_piece_file(file), 3
+  )
   in_memory <- pass(do.call(rbind, lapply(some, read_piece_file)), 2)
   over_pieces <- pass(source, 2)
   on_daemons <- vapply(1:2, function(daemons) {
@@ -70,11 +75,14 @@ sections$shards <- function() {
     on.exit(mirai::daemons(0))
     pass(source, 1)
   }, 1)
-  title <- sprintf("An EM pass over %d of the files, with no cache", length(some))
+  title <- sprintf(
+    "An EM pass over %d of the files, with no cache", length(some)
+  )
   tabulate_cases(title, 1, function(case) {
     list(
       `reading, s` = reading, `in memory, s` = in_memory,
-      `over pieces, s` = over_pieces, ratio = over_pieces / (reading + in_memory),
+      `over pieces, s` = over_pieces,
+      ratio = over_pieces / (reading + in_memory),
       `one daemon, s` = on_daemons[1], `two daemons, s` = on_daemons[2],
       `their ratio` = on_daemons[1] / on_daemons[2]
     )

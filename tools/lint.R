@@ -12,6 +12,12 @@ library(mixwell)
 helpers <- attach(NULL, name = "test helpers")
 invisible(source_test_helpers("tests/testthat", helpers))
 
+# The benchmarks' files only define things, and call on one another.
+bench <- attach(list(bench_dir = "bench", sections = list()), name = "bench")
+for (file in setdiff(Sys.glob("bench/*.R"), "bench/run.R")) {
+  sys.source(file, bench)
+}
+
 # lintr takes a variable for unused if only a cli template mentions it.
 is_in_template <- function(lint) {
   unused <- "^local variable .(\\w+). assigned but may not be used.*"

@@ -7,7 +7,8 @@ clouds <- function(n, d, k, spread = 2.5, seed = 1) {
     rows <- cloud == own
     tilt <- diag(d) + matrix(stats::rnorm(d * d, sd = 0.4 / sqrt(d)), d)
     centre <- stats::rnorm(d, sd = spread / sqrt(d)) + spread * own / sqrt(d)
-    x[rows, ] <- x[rows, , drop = FALSE] %*% tilt + rep(centre, each = sum(rows))
+    x[rows, ] <- x[rows, , drop = FALSE] %*% tilt +
+      rep(centre, each = sum(rows))
   }
   structure(x, cloud = cloud)
 }

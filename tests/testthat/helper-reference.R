@@ -21,7 +21,8 @@ log_gaussian <- function(x, mean, covariance) {
 component_matrix <- function(array, k) matrix(array[, , k], dim(array)[1])
 
 component_densities <- function(x, model) {
-  matrix(ncol = nrow(model$means), sapply(seq_len(nrow(model$means)), function(k) {
+  count <- nrow(model$means)
+  matrix(ncol = count, sapply(seq_len(count), function(k) {
     log_gaussian(x, model$means[k, ], component_matrix(model$covariances, k))
   }))
 }
@@ -97,7 +98,9 @@ reference_em <- function(x, model, iterations, covariance = "full",
       covariances = array(covariances, c(d, d, length(statistics)))
     ))
     # 9.71, which holds as written for plain rows.
-    joint <- sweep(component_densities(x, model), 2, log(model$proportions), "+")
+    joint <- sweep(
+      component_densities(x, model), 2, log(model$proportions), "+"
+    )
     bound <- c(bound, sum((weights * e$r * (joint - log(e$r)))[e$r > 0]))
     e <- reference_e_step(x, model, weights, ...)
     loglik <- c(loglik, e$loglik)
@@ -118,7 +121,8 @@ reference_posterior <- function(statistics, prior, covariance) {
   d <- length(prior$m)
   n <- sapply(statistics, `[[`, "n")
   gains <- lapply(statistics, function(s) {
-    s$scatter + prior$beta * s$n / (prior$beta + s$n) * tcrossprod(s$mean - prior$m)
+    s$scatter + prior$beta * s$n / (prior$beta + s$n) *
+      tcrossprod(s$mean - prior$m)
   })
   scales <- sapply(gains, function(gain) {
     solve(solve(prior$W) + switch(covariance,

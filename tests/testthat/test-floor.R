@@ -1,4 +1,6 @@
-floor_of <- function(x, ...) unname(hushed(fit_gmm(x, 1, "diagonal", ...))$floor)
+floor_of <- function(x, ...) {
+  unname(hushed(fit_gmm(x, 1, "diagonal", ...))$floor)
+}
 
 test_that("the automatic floor follows each column's resolution", {
   withr::local_seed(1)

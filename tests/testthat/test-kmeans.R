@@ -22,7 +22,9 @@ test_that("the error never rises, and ends at that of the result", {
   for (init in c("auto", "kmeans++", "random_points", "random_partition")) {
     withr::local_seed(2)
     fit <- fit_kmeans(x, 7, init)
-    for (run in split(fit$traces$sse, fit$traces$start)) expect_never_falls(-run)
+    for (run in split(fit$traces$sse, fit$traces$start)) {
+      expect_never_falls(-run)
+    }
     expect_close(fit$tot.withinss, sum((x - fitted(fit))^2))
     expect_equal(fit$tot.withinss, min(fit$starts$sse))
     expect_equal(fit$size, sort(tabulate(fit$cluster), decreasing = TRUE))
@@ -86,10 +88,14 @@ test_that("after a search, no single row can move to advantage", {
   x <- clouds(240, 3, 3, spread = 1)
   withr::local_seed(4)
   fit <- fit_kmeans(x, 12)
-  distances <- apply(fit$centers, 1, function(centre) colSums((t(x) - centre)^2))
+  distances <- apply(
+    fit$centers, 1, function(centre) colSums((t(x) - centre)^2)
+  )
   own <- cbind(seq_len(240), fit$cluster)
   saved <- distances[own] * (fit$size / (fit$size - 1))[fit$cluster]
-  added <- replace(sweep(distances, 2, fit$size / (fit$size + 1), "*"), own, Inf)
+  added <- replace(
+    sweep(distances, 2, fit$size / (fit$size + 1), "*"), own, Inf
+  )
   expect_true(all(apply(added, 1, min) >= saved - 1e-9, na.rm = TRUE))
 })
 

@@ -5,14 +5,18 @@ test_that("groups of any size and order follow their equations", {
   withr::local_seed(1)
   layouts <- list(
     singles = seq_len(420), small = truth(x) + 3 * (seq_len(420) %/% 15),
-    larger_than_a_tile = ifelse(truth(x) == 1, 0, truth(x) + 3 * sample(9, 420, TRUE))
+    larger_than_a_tile = ifelse(
+      truth(x) == 1, 0, truth(x) + 3 * sample(9, 420, TRUE)
+    )
   )
   for (groups in layouts) {
     for (covariance in c("full", "tied", "spherical")) {
       fit <- hushed(
         fit_gmm(x, 3, covariance, start, groups = groups, control = steps(4))
       )
-      expect_same_em(fit, reference_em(x, start, 4, covariance, groups = groups))
+      expect_same_em(
+        fit, reference_em(x, start, 4, covariance, groups = groups)
+      )
       expect_never_falls(c(rbind(fit$trace$lower_bound, fit$trace$loglik)))
       expect_close(sum(predict(fit, x, "log_density", groups)), fit$loglik)
     }
@@ -24,13 +28,17 @@ test_that("groups are whole across the blocks of a large pass", {
   groups <- rep(seq_len(12), c(1, 9000, 127, 129, 7, 12000, rep(1456, 6)))
   start <- first_rows_start(big, 3)
   start$means[] <- rowsum(big, groups)[c(2, 6, 7), ] / c(9000, 12000, 1456)
-  fit <- hushed(fit_gmm(big, 3, init = start, groups = groups, control = steps(1)))
+  fit <- hushed(
+    fit_gmm(big, 3, init = start, groups = groups, control = steps(1))
+  )
   expect_same_em(fit, reference_em(big, start, 1, groups = groups))
 })
 
 test_that("labels follow their equations", {
   labels <- replace(truth(x), seq_len(420) %% 5 != 0, NA)
-  fit <- hushed(fit_gmm(x, 3, init = start, labels = labels, control = steps(6)))
+  fit <- hushed(
+    fit_gmm(x, 3, init = start, labels = labels, control = steps(6))
+  )
   expect_same_em(fit, reference_em(x, start, 6, labels = labels))
   expect_never_falls(fit$trace$loglik)
 

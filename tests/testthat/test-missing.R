@@ -15,7 +15,9 @@ test_that("gaps past the 64th column, and many in a row, are found", {
   x[cbind(1:8, c(1, 63:65, 70, 2, 2, 2))] <- NA
   x[8, 10:68] <- NA
   model <- gaussian_mixture(1, colMeans(whole), cov(whole))
-  expect_close(predict(model, x, "log_density"), c(component_densities(x, model)))
+  expect_close(
+    predict(model, x, "log_density"), c(component_densities(x, model))
+  )
 })
 
 test_that("imputed values are conditional means", {

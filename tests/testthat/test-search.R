@@ -90,9 +90,13 @@ test_that("VB finds the number of groups", {
   expect_equal(under_seeds(fit_vb(iris[1:4])$k), rep(3, 3))
   expect_equal(under_seeds(fit_vb(faithful)$k), rep(2, 3))
   expect_equal(under_seeds(fit_vb(matrix(rnorm(1500), 300))$k), rep(1, 3))
-  heavy_tailed <- function() matrix(rnorm(1200), 600) * c(1, 3) + rep(c(0, 30), each = 300)
+  heavy_tailed <- function() {
+    matrix(rnorm(1200), 600) * c(1, 3) + rep(c(0, 30), each = 300)
+  }
   expect_equal(under_seeds(fit_vb(heavy_tailed())$k), rep(2, 3))
-  expect_warning(fit_vb(clouds(300, 2, 5, 20), 3), class = "mixwell_warning_limit")
+  expect_warning(
+    fit_vb(clouds(300, 2, 5, 20), 3), class = "mixwell_warning_limit"
+  )
 })
 
 test_that("a sample does not lose a tiny cluster", {
@@ -108,7 +112,7 @@ test_that("a sample does not lose a tiny cluster", {
   }
 })
 
-test_that("large overlapping, weighted or grouped data reaches the truth's optimum", {
+test_that("large weighted or grouped data reaches the truth's optimum", {
   skip_on_cran()
   x <- clouds(60000, 2, 3, spread = 2)
   rows <- seq_len(nrow(x))

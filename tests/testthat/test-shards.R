@@ -102,7 +102,8 @@ test_that("predict() hands over each piece's result in order", {
   withr::local_seed(1)
   fit <- fit_gmm(in_pieces(frame), 3)
   seen <- list()
-  sizes <- predict(fit, in_pieces(frame), "prob", each = function(result, piece) {
+  source <- in_pieces(frame)
+  sizes <- predict(fit, source, "prob", each = function(result, piece) {
     seen[[length(seen) + 1]] <<- result
     NROW(piece)
   })

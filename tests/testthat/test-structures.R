@@ -3,7 +3,7 @@ codes <- c(
   "VEV", "EVV", "VVV"
 )
 
-# Whether covariances have the volumes, shapes and orientations that a code says.
+# Whether covariances have the volumes, shapes and orientations of a code.
 expect_structure <- function(covariances, code) {
   matrices <- asplit(covariances, 3)
   values <- sapply(matrices, function(s) eigen(s, symmetric = TRUE)$values)
@@ -96,6 +96,8 @@ test_that("in one column the structures differ only in volume", {
   loglik <- vapply(codes, function(code) {
     fit_gmm(faithful$eruptions, 2, code, start)$loglik
   }, 1)
-  expect_close(loglik, loglik[ifelse(startsWith(codes, "E"), "EII", "VII")], 1e-7)
+  expect_close(
+    loglik, loglik[ifelse(startsWith(codes, "E"), "EII", "VII")], 1e-7
+  )
   expect_gt(loglik[["VII"]], loglik[["EII"]] + 1)
 })

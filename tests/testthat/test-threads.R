@@ -60,7 +60,7 @@ test_that("the bindings survive gctorture", {
   space <- asNamespace("mixwell")
   for (name in grep("^cpp_", ls(space), value = TRUE)) {
     suppressMessages(trace(
-      name, quote(gctorture2(if (grepl("sweep", sys.call(sys.parent()))[1]) 200 else 3)),
+      name, call("gctorture2", if (grepl("sweep", name)) 200 else 3),
       exit = quote(gctorture(FALSE)), where = space, print = FALSE
     ))
   }
@@ -83,8 +83,12 @@ test_that("Ctrl-C stops a fit, frees its memory, and leaves R working", {
   })
   # Each would run for hours.
   endless <- list(
-    function() mixwell::fit_kmeans(x, 50, "random_points", 1e4, control = control),
-    function() mixwell::fit_gmm(x[1:9999, ], 40, init = "kmeans", control = control),
+    function() {
+      mixwell::fit_kmeans(x, 50, "random_points", 1e4, control = control)
+    },
+    function() {
+      mixwell::fit_gmm(x[1:9999, ], 40, init = "kmeans", control = control)
+    },
     function() mixwell::fit_vb(x, 30, init = x[1:30, ], control = control)
   )
   interrupt <- function(fit) {
@@ -103,6 +107,8 @@ test_that("Ctrl-C stops a fit, frees its memory, and leaves R working", {
   }
   memory <- vapply(endless[c(2, 3, 1, 1, 1, 1)], interrupt, 1)
   # A leak of K-means's labels and bounds would be 12 MB each time.
-  if (!nzchar(Sys.getenv("ASAN_OPTIONS"))) expect_lt(memory[6] - memory[3], 24e6)
+  if (!nzchar(Sys.getenv("ASAN_OPTIONS"))) {
+    expect_lt(memory[6] - memory[3], 24e6)
+  }
   expect_equal(session$run(function() mixwell::fit_gmm(faithful, 2)$k), 2)
 })

@@ -1,5 +1,7 @@
 given_prior <- function(d) {
-  list(alpha = 0.4, m = seq_len(d) / 3, beta = 0.7, nu = d + 1.5, W = diag(d) / 4)
+  list(
+    alpha = 0.4, m = seq_len(d) / 3, beta = 0.7, nu = d + 1.5, W = diag(d) / 4
+  )
 }
 
 test_that("VB takes the textbook's steps, with the complete bound", {
@@ -58,7 +60,9 @@ log_student <- function(x, centre, scale, freedom) {
 test_that("at k = 1 the bound is the log evidence", {
   x <- clouds(40, 3, 2)
   prior <- given_prior(3)
-  bound <- function(covariance) fit_vb(x, 1, covariance, do.call(vb_prior, prior))$elbo
+  bound <- function(covariance) {
+    fit_vb(x, 1, covariance, do.call(vb_prior, prior))$elbo
+  }
   expect_close(bound("full"), evidence_by_chain_rule(x, prior))
   expect_close(bound("tied"), evidence_by_chain_rule(x, prior))
 
@@ -97,7 +101,9 @@ test_that("a mixture's predictive density integrates to 1, also over a gap", {
   for (covariance in c("full", "diagonal")) {
     fit <- fit_vb(clouds(40, 2, 2, spread = 7), 4, covariance)
     density <- function(a, b) exp(predict(fit, cbind(a, b), "log_density"))
-    whole_line <- function(f, ...) integrate(f, -Inf, Inf, ..., rel.tol = 1e-9)$value
+    whole_line <- function(f, ...) {
+      integrate(f, -Inf, Inf, ..., rel.tol = 1e-9)$value
+    }
     expect_close(whole_line(density, b = NA), 1, 1e-6)
     expect_close(whole_line(density, a = 4), density(4, NA), 1e-6)
   }
