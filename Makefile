@@ -64,7 +64,7 @@ lint-tidy:
 	sh tools/clang-tidy.sh
 
 check:
-	$(NEED) --imports --tests --vignettes
+	$(NEED) --imports --tests knitr rmarkdown
 	$(MAKEVARS) sh tools/check.sh
 
 sanitize:

@@ -5,7 +5,9 @@ file <- commandArgs(trailingOnly = TRUE)[1]
 
 set.seed(1)
 fits <- list(
-  fit_kmeans(iris[1:4], 3), fit_gmm(iris[1:4], 3), fit_vb(iris[1:4])
+  "K-means" = fit_kmeans(iris[1:4], 3),
+  "Gaussian mixture by EM" = fit_gmm(iris[1:4], 3),
+  "Variational Bayes" = fit_vb(iris[1:4])
 )
 for (fit in fits) {
   cat("\n")
@@ -15,7 +17,7 @@ for (fit in fits) {
 grDevices::png(file, width = 2100, height = 700, res = 130)
 for (i in seq_along(fits)) {
   panel <- grid::viewport(x = (i - 0.5) / 3, width = 1 / 3)
-  print(plot(fits[[i]]), vp = panel)
+  print(plot(fits[[i]]) + ggplot2::ggtitle(names(fits)[i]), vp = panel)
 }
 invisible(grDevices::dev.off())
 cat("\nThe figure is in ", file, "\n", sep = "")

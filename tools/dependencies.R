@@ -60,6 +60,10 @@ install_missing <- function(requests) {
   }
   message("Installing ", toString(wanted), " into ", target)
   choose_repository()
+  # fs, which testthat needs, would otherwise stop where libuv is not installed.
+  if (nzchar(Sys.which("cmake"))) {
+    Sys.setenv(USE_BUNDLED_LIBUV = "1")
+  }
   options(timeout = max(600, getOption("timeout")))
   utils::install.packages(
     wanted,
