@@ -3,7 +3,8 @@
 #' A method for [cluster::silhouette()]. A row's width is
 #' \eqn{(b - a) / \max(a, b)}, where \eqn{a} is its mean distance to the other
 #' rows of its cluster, and \eqn{b} that to the rows of the next nearest
-#' cluster. Weights are ignored, and wholly empty rows are left out.
+#' cluster. Weights are ignored, and wholly empty rows are left out. A fit to
+#' [shards()] is judged by the rows of its `sample`.
 #'
 #' @param x A [fit][mixwell_fit].
 #' @param dist The [stats::dist()] between the n fitted rows, or `NULL` for
@@ -23,13 +24,10 @@ silhouette.mixwell_fit <- function(x, dist = NULL, ...) { # nolint: object_name.
   call <- environment()
   check_dots_empty(...)
   check_format(x, call)
-  check_has_rows(x, call)
+  x <- with_sample_rows(x)
   n <- length(x$cluster)
   placed <- !is.na(x$cluster)
   if (is.null(dist)) {
-    if (is.null(x$data)) {
-      abort("{.arg dist} must be given.", "argument", call)
-    }
     check_size(
       4 * n^2, "The distances between the rows",
       "Take the silhouette of a sample of the rows and their clusters.", call

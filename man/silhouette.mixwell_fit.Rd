@@ -22,7 +22,8 @@ there is only one cluster.
 A method for \code{\link[cluster:silhouette]{cluster::silhouette()}}. A row's width is
 \eqn{(b - a) / \max(a, b)}, where \eqn{a} is its mean distance to the other
 rows of its cluster, and \eqn{b} that to the rows of the next nearest
-cluster. Weights are ignored, and wholly empty rows are left out.
+cluster. Weights are ignored, and wholly empty rows are left out. A fit to
+\code{\link[=shards]{shards()}} is judged by the rows of its \code{sample}.
 }
 \examples{
 \dontshow{if (requireNamespace("cluster", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -2,10 +2,12 @@ test_that("clusGap() takes the fitting functions", {
   skip_if_not_installed("cluster")
   withr::local_seed(1)
   x <- matrix(rnorm(180), 90) + 12 * cbind(rep(0:2, 30), rep(c(0, 2, 0), 30))
-  for (fitter in list(fit_kmeans, fit_gmm)) {
-    gap <- cluster::clusGap(x, fitter, K.max = 4, B = 5, verbose = FALSE)$Tab
-    expect_equal(cluster::maxSE(gap[, "gap"], gap[, "SE.sim"]), 3)
+  best_k <- function(...) {
+    gap <- cluster::clusGap(x, K.max = 4, B = 5, verbose = FALSE, ...)$Tab
+    cluster::maxSE(gap[, "gap"], gap[, "SE.sim"])
   }
+  expect_equal(best_k(fit_kmeans), 3)
+  expect_equal(best_k(fit_gmm, covariance = "tied"), 3)
 })
 
 test_that("silhouette() takes a fit, and measures in its units", {
@@ -20,6 +22,9 @@ test_that("silhouette() takes a fit, and measures in its units", {
   fit <- fit_kmeans(x, 3, standardize = TRUE)
   expect_equal(widths(fit), widths(fit$cluster, dist(scale(x))))
   expect_equal(widths(fit, dist(x)), widths(fit$cluster, dist(x)))
+
+  sharded <- fit_kmeans(shards(1:2, function(i) x[seq(i, 150, 2), ]), 3)
+  expect_equal(mean(widths(sharded)), 0.5528, tolerance = 1e-4)
 
   x[5, ] <- NA
   fit <- fit_kmeans(x, 3)

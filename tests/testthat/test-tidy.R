@@ -149,3 +149,17 @@ test_that("the tidiers refuse what they cannot use", {
     tidy(fit, conf.int = TRUE)
   })
 })
+
+test_that("a fit to shards is tidied, and augments only new rows", {
+  withr::local_seed(1)
+  pieces <- shards(list(1:75, 76:150), function(rows) iris[rows, 1:4])
+  for (fitter in list(fit_kmeans, fit_gmm)) {
+    fit <- fitter(pieces, 3)
+    expect_equal(sum(tidy(fit)$size), 150)
+    expect_equal(glance(fit)$nobs, 150)
+    added <- augment(fit, newdata = iris)
+    expect_equal(tabulate(added$.cluster), tidy(fit)$size)
+    expect_error(augment(fit), class = "mixwell_error")
+    expect_error(augment(fit, newdata = pieces), class = "mixwell_error")
+  }
+})
