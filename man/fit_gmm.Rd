@@ -77,10 +77,12 @@ is searched on a sample and finished on all rows. Any other \code{init} runs EM
 from each start and keeps the best. A start that fails is noted in \code{starts}.
 
 A component is \emph{spurious} if it has too few rows to determine what is its
-own: fewer than d + 1 for a full covariance, or than 2 for a variance. A fit
-with one never beats a fit without. Rows so far out that no other component
-could have made them (a squared Mahalanobis distance above 25 (d + 1) from
-each) are the exception, and may have a component to themselves.
+own: fewer than d + 1 for a full covariance, or than 2 for a variance. So is
+a sliver, which has under 7 rows more than that, and in some direction under
+1\% of its neighbour's variance. A fit with one never beats a fit without.
+Rows so far out that no other component could have made them (a squared
+Mahalanobis distance above 25 (d + 1) from each) are the exception, and may
+have a component to themselves.
 }
 \section{Starts}{
 

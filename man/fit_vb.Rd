@@ -61,8 +61,11 @@ is only an upper limit.
 \details{
 With \code{init = "auto"}, starts of several kinds and sizes are raced, and the
 winner is improved by moves that merge, delete and split components. A move
-is kept when the lower bound rises. Any other \code{init} runs plain coordinate
-ascent from each start, which often keeps more components than it needs.
+is kept when the lower bound rises. At the end, components that are not
+groups are merged away even if the bound falls: a few stragglers near a
+larger component, or a narrow core at the centre of a wider one. Any other
+\code{init} runs plain coordinate ascent from each start, which often keeps more
+components than it needs.
 
 A component is occupied if it is the most probable one for some row, or its
 responsibilities sum to 1 or more. If all \code{k} are, there is a warning.

@@ -16,6 +16,11 @@ cd "$folder"
 unset MIXWELL_DATA NOT_CRAN
 export _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false
 export _R_CHECK_FORCE_SUGGESTS_=false
+# R would ask CRAN whether the suggested packages that are absent are orphans.
+mkdir -p cran/web/packages
+Rscript -e 'saveRDS(cbind(Package = "", Maintainer = "", MD5sum = ""),
+  "cran/web/packages/packages.rds")'
+export R_CRAN_WEB="file://$folder/cran"
 # These come from tools/makevars/strict or Debian's R, not from the package.
 export _R_CHECK_COMPILATION_FLAGS_KNOWN_="-Werror -Wno-cast-function-type \
 -Wformat -Werror=format-security -Wdate-time"

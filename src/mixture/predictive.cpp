@@ -5,6 +5,7 @@
 #include <map>
 
 #include "mixture/pass.h"
+#include "mixture/special.h"
 
 namespace mixwell {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 constexpr size_t kRowsAtOnce = 1024;
 
 double student_log_norm(double freedom, double d) {
-  return std::lgamma((freedom + d) / 2) - std::lgamma(freedom / 2) -
+  return log_gamma((freedom + d) / 2) - log_gamma(freedom / 2) -
          d / 2 * std::log(freedom * arma::datum::pi);
 }
 

@@ -153,7 +153,7 @@ double VariationalBayes::divergence(const Estimate& estimate) const {
   const double prior_log_det = log_det(estimate.prior_scatter);
   const double prior_log_gamma = multi_log_gamma(prior_.nu / 2, block_);
 
-  double dirichlet = std::lgamma(prior_alpha + n) - std::lgamma(prior_alpha) -
+  double dirichlet = log_gamma(prior_alpha + n) - log_gamma(prior_alpha) -
                      n * digamma(prior_alpha + n);
   double normal = 0;
   double wishart = 0;
@@ -164,7 +164,7 @@ double VariationalBayes::divergence(const Estimate& estimate) const {
 
     const double alpha = prior_.alpha + count;
     dirichlet +=
-        std::lgamma(prior_.alpha) - std::lgamma(alpha) + count * digamma(alpha);
+        log_gamma(prior_.alpha) - log_gamma(alpha) + count * digamma(alpha);
 
     const double ratio = prior_.beta / (prior_.beta + count);
     normal += d / 2 * (ratio - 1 - std::log(ratio)) +
