@@ -22,10 +22,12 @@ Rscript -e 'saveRDS(cbind(Package = "", Maintainer = "", MD5sum = ""),
   "cran/web/packages/packages.rds")'
 export R_CRAN_WEB="file://$folder/cran"
 # These come from tools/makevars/strict or Debian's R, not from the package.
-export _R_CHECK_COMPILATION_FLAGS_KNOWN_="-Werror -Wno-cast-function-type \
--Wformat -Werror=format-security -Wdate-time"
+# They go in a file because Debian's Renviron.site overrides the environment.
+export R_CHECK_ENVIRON="$folder/Renviron"
+echo "_R_CHECK_COMPILATION_FLAGS_KNOWN_='-Werror -Wno-cast-function-type \
+-Wformat -Werror=format-security -Wdate-time'" >"$R_CHECK_ENVIRON"
 # Debugging symbols would count against the limit on a package's size.
-export _R_SHLIB_STRIP_=true
+export _R_SHLIB_STRIP_=true R_STRIP_SHARED_LIB="strip -S"
 export MAKEFLAGS="-j$JOBS"
 
 R CMD build mixwell

@@ -190,7 +190,8 @@ test_that("slow convergence is not mistaken for the optimum", {
 
 test_that("a capped fit warns once, and its labels are its parameters'", {
   set.seed(1)
-  x <- matrix(runif(2000), 1000)
+  # On fewer rows, a K-means search can converge in its many short runs.
+  x <- matrix(runif(40000), 20000)
   control <- fit_control(max_iter = 2)
   select <- function(x, k, ...) select_k(x, k, ...)$best
   for (fitter in list(fit_kmeans, fit_gmm, fit_vb, select)) {

@@ -106,7 +106,7 @@ test_that("a sample does not lose a tiny cluster", {
   centres <- rbind(c(0, 0, 0), c(9, 0, 0), c(0, 9, 0), c(150, 150, 150))
   x <- centres[cluster, ] + rnorm(3 * length(cluster))
   for (fit in list(fit_kmeans(x, 4), fit_gmm(x, 4), fit_vb(x))) {
-    expect_lt(min(fit$starts$rows), 2e4)
+    expect_lt(min(fit$starts$rows), nrow(x) / 5)
     expect_equal(fit$starts$rows[fit$starts$best], nrow(x))
     expect_equal(fit$size[4], 12)
   }
