@@ -1,5 +1,7 @@
 // The passes of K-means: assigning rows, reassigning them, and trying seeds.
 
+using Pair = double __attribute__((vector_size(16), aligned(8), may_alias));
+
 // Adds a row's residual about a centre, times `weight`, to a cluster's record.
 // Returns its squared length by lane.
 INLINE Vec add_residual(const double* row, const double* centre, double weight,
@@ -33,7 +35,6 @@ inline void find_expiry(const Tile& tile, const Neighbours& found, double drift,
 
 inline void tally_clusters(Tile& tile, Centres centres, const Neighbours& found,
                            bool residuals, double* sums) {
-  using Pair = double __attribute__((vector_size(16), aligned(8), may_alias));
   const Rows rows = tile.source;
   const ClusterSums layout{rows.d};
   const size_t count = tile.rows;
@@ -77,17 +78,25 @@ inline void assign(const Rows& rows, Centres centres, const Assignment& out,
   }
 }
 
+// A bit for each of 64 labels that differ.
+INLINE std::uint64_t word_unequal(const int* a, const int* b) {
+  std::uint64_t word = 0;
+  UNROLLED for (size_t i = 0; i < 64; i += kLanes) {
+    Ints first;
+    Ints second;
+    __builtin_memcpy(&first, a + i, sizeof first);
+    __builtin_memcpy(&second, b + i, sizeof second);
+    const Vec difference = __builtin_convertvector(first ^ second, Vec);
+    word |= lanes_not_above(splat(1), difference) << i;
+  }
+  return word;
+}
+
 class Reassigner {
  public:
   Reassigner(const Rows& rows, Centres centres, const Bounds& bounds,
              double* sums)
-      : tile_(rows),
-        centres_(centres),
-        bounds_(bounds),
-        sums_(sums),
-        row_(padded(rows.d)) {
-    row_.zero(padded(rows.d));
-  }
+      : tile_(rows), centres_(centres), bounds_(bounds), sums_(sums) {}
 
   void revisit_range(size_t begin) {
     tile_.load_range(begin, kTileRows);
@@ -95,11 +104,12 @@ class Reassigner {
     find_expiry(tile_, found_, bounds_.drift, bounds_.expiry + begin);
     size_t moved[kTileRows];
     size_t count = 0;
-    for (size_t i = 0; i < kTileRows; ++i) {
-      moved[count] = i;
-      count += found_.labels[i] != bounds_.labels[begin + i] ? 1 : 0;
+    for (size_t i = 0; i < kTileRows; i += 64) {
+      count = append_positions(
+          word_unequal(found_.labels + i, bounds_.labels + begin + i), i, moved,
+          count);
     }
-    for (size_t m = 0; m < count; ++m) move(moved[m], begin + moved[m]);
+    move(moved, count, [&](size_t i) { return begin + i; });
   }
 
   void revisit_chosen(const size_t* chosen, size_t count) {
@@ -107,30 +117,41 @@ class Reassigner {
     find_neighbours(tile_, centres_, found_);
     alignas(64) double expiry[kTileRows];
     find_expiry(tile_, found_, bounds_.drift, expiry);
+    size_t moved[kTileRows];
+    size_t moves = 0;
     for (size_t i = 0; i < count; ++i) {
       bounds_.expiry[chosen[i]] = expiry[i];
-      if (found_.labels[i] != bounds_.labels[chosen[i]]) move(i, chosen[i]);
+      moved[moves] = i;
+      moves += found_.labels[i] != bounds_.labels[chosen[i]] ? 1 : 0;
     }
+    move(moved, moves, [&](size_t i) { return chosen[i]; });
   }
 
  private:
-  void move(size_t i, size_t row_number) {
-    for (size_t j = 0; j < tile_.d; ++j) row_[j] = tile_.column(j)[i];
-    const double weight = tile_.weights[i];
-    const Vec before = join(bounds_.labels[row_number], -1, weight);
-    const Vec after = join(found_.labels[i], 1, weight);
-    sums_[ClusterSums::moves] += 1;
-    sums_[ClusterSums::gain] += weight * sum_lanes(before - after);
-    bounds_.labels[row_number] = found_.labels[i];
+  template <class RowNumber>
+  INLINE void move(const size_t* moved, size_t count, RowNumber row_number) {
+    if (count == 0) return;
+    tile_.arrange_by_row(moved, count);
+    const Rows rows = tile_.source;
+    Vec gain{};
+    for (size_t m = 0; m < count; ++m) {
+      const size_t i = moved[m];
+      int& label = bounds_.labels[row_number(i)];
+      const Vec before = join(rows, i, label, -1);
+      label = found_.labels[i];
+      gain += tile_.weights[i] * (before - join(rows, i, label, 1));
+    }
+    sums_[ClusterSums::moves] += static_cast<double>(count);
+    sums_[ClusterSums::gain] += sum_lanes(gain);
   }
 
-  INLINE Vec join(int label, double sign, double weight) {
+  INLINE Vec join(const Rows& rows, size_t i, int label, double sign) {
     const auto c = static_cast<size_t>(label);
-    double* record = sums_ + ClusterSums{tile_.d}.record(c);
-    record[ClusterSums::rows] += sign;
-    record[ClusterSums::weight] += sign * weight;
-    return add_residual(row_ + 0, centres_.values + c * padded(tile_.d),
-                        sign * weight, tile_.source, record);
+    const double weight = sign * tile_.weights[i];
+    double* record = sums_ + ClusterSums{rows.d}.record(c);
+    *reinterpret_cast<Pair*>(record + ClusterSums::rows) += Pair{sign, weight};
+    return add_residual(tile_.row(i), centres_.values + c * padded(rows.d),
+                        weight, rows, record);
   }
 
   Tile tile_;
@@ -138,7 +159,6 @@ class Reassigner {
   Centres centres_;
   Bounds bounds_;
   double* sums_;
-  Scratch<double> row_;
 };
 
 // A bit for each of 64 values that is not above the limit.

@@ -108,6 +108,17 @@ class Tile {
     }
   }
 
+  // The same for the listed rows at least.
+  void arrange_by_row(const size_t* listed, size_t count) {
+    constexpr size_t kWorthTransposing = 24;
+    if (count >= kWorthTransposing) return arrange_by_row();
+    for (size_t m = 0; m < count; ++m) {
+      double* to = row(listed[m]);
+      store(to + (d - 1) / kLanes * kLanes, Vec{});
+      for (size_t j = 0; j < d; ++j) to[j] = column(j)[listed[m]];
+    }
+  }
+
   INLINE void set(size_t i, size_t j, double value) const {
     column(j)[i] = value;
     if (arranged_) row(i)[j] = value;
