@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/pieces.h"
-#include "core/random.h"
+#include "core/sample.h"
 #include "kernels/kernels.h"
 
 namespace mixwell {
@@ -20,18 +20,6 @@ struct Level {
   double value;
   double count;  // weights count as repeats
 };
-
-// One row from each of kSampleSize equal stretches, the same on every call.
-RowNumbers spread_rows(size_t n) {
-  const size_t size = std::min(n, kSampleSize);
-  Random random(0);
-  RowNumbers chosen(size);
-  for (size_t s = 0; s < size; ++s) {
-    const size_t begin = s * n / size;
-    chosen[s] = begin + random.below((s + 1) * n / size - begin);
-  }
-  return chosen;
-}
 
 // The sample's distinct values, in order. Values that differ only as 0.1 + 0.2
 // and 0.3 do are one.
@@ -198,7 +186,8 @@ Columns describe_columns(const Rows& rows, double floor_share,
   const ColumnMoments moments = column_moments(rows, workers);
   const arma::vec zeros = arma::zeros(rows.d);
   Columns columns{moments.mean, moments.variance, zeros, zeros, zeros};
-  const RowNumbers chosen = spread_rows(rows.n);
+  Random same_every_call(0);
+  const RowNumbers chosen = spread_rows(rows.n, kSampleSize, same_every_call);
   const double n = rows.all_weight();
 
   workers.for_each(rows.d, rows.n >= kSampleSize, [&](size_t j) {

@@ -68,7 +68,8 @@ RowCopy sample_by_sensitivity(const Rows& rows, size_t k, size_t size,
                               const arma::vec& mean, Random random,
                               Workers& workers) {
   const double total = rows.total_weight();
-  const RowCopy uniform = sample_rows(rows, size / 2, nullptr, total, random);
+  const RowCopy uniform =
+      sample_rows(rows, size / 2, nullptr, total, random, workers);
   const size_t distinct = count_distinct_rows(uniform.view(), k);
   arma::mat rough = random_points(uniform.view(), 1, mean, random, workers);
   try {
@@ -89,11 +90,14 @@ RowCopy sample_by_sensitivity(const Rows& rows, size_t k, size_t size,
   }
   const double error = tally.total_error();
   const double per_error = error > 0 ? 1 / error : 0;
-  for (size_t i = 0; i < rows.n; ++i) {
-    importance[i] =
-        importance[i] * per_error + per_row[static_cast<size_t>(labels[i])];
-  }
-  return sample_rows(rows, size, importance.get(), total, random);
+  sum_blocks(rows, {16, 0}, workers,
+             [&](const Rows& block, size_t first, double*) {
+               for (size_t i = first; i < first + block.n; ++i) {
+                 importance[i] = importance[i] * per_error +
+                                 per_row[static_cast<size_t>(labels[i])];
+               }
+             });
+  return sample_rows(rows, size, importance.get(), total, random, workers);
 }
 
 // Whether another run has come close to the winner by its own way.

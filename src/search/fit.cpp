@@ -93,7 +93,8 @@ Fit search(const Problem& problem, const Request& request,
   Fit fit;
   if (problem.rows.n > 2 * size && !is_determined(problem.rows, request.k)) {
     Random stream = random.stream(0);
-    const RowCopy sample = sample_observations(problem.rows, size, stream);
+    const RowCopy sample =
+        sample_observations(problem.rows, size, stream, problem.workers());
     const Problem part(problem.model, sample.view());
     fit = explore(part, request, usual_effort(part, request), random.stream(1));
     extend_to_all_rows(problem, request, true, fit, random.stream(2));
@@ -192,7 +193,8 @@ void extend_to_all_rows(const Problem& problem, const Request& request,
   const bool has_stage = in_doubt && problem.rows.n > 2 * size;
   if (has_stage) {
     Random stream = random.stream(0);
-    const RowCopy sample = sample_observations(problem.rows, size, stream);
+    const RowCopy sample =
+        sample_observations(problem.rows, size, stream, problem.workers());
     const Problem larger(problem.model, sample.view());
     move_to(larger, control, fit);
     search_on(larger, patient);

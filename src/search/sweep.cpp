@@ -65,11 +65,13 @@ class Chain {
         return smaller.is_sound() && smaller.beats(winner(c));
       };
       if (falls() && problem_.rows.pieces == nullptr) grow_into(c);
-      if (falls()) {
-        offer(c, "twin", [&] {
-          return with_twin(problem_, smaller, first_[c].request.k);
-        });
-      }
+      if (!falls()) continue;
+      // Iterating could only turn a component that is barely sound spurious.
+      Run twin(
+          problem_, "twin", search_control(first_[c].request.control),
+          [&] { return with_twin(problem_, smaller, first_[c].request.k); });
+      twin.history.converged = smaller.history.converged;
+      if (twin.beats(winner(c))) first_[c].fit.succeed_with({std::move(twin)});
     }
   }
 
@@ -160,7 +162,7 @@ class Sweep {
       });
     } else if (rows_.n > 2 * size) {
       Random stream = random_.stream(candidates_.size());
-      const RowCopy sample = sample_observations(rows_, size, stream);
+      const RowCopy sample = sample_observations(rows_, size, stream, workers_);
       std::vector<Chain> chains = make_chains(sample.view());
       explore_all(chains, sample.view());
       for_each_candidate(rows_, [&](size_t c) {
