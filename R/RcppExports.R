@@ -61,6 +61,10 @@ cpp_draw_assignments <- function(data, mixture, count, keep, request, session) {
     .Call(`_mixwell_cpp_draw_assignments`, data, mixture, count, keep, request, session)
 }
 
+cpp_draw_points <- function(mixture, from) {
+    .Call(`_mixwell_cpp_draw_points`, mixture, from)
+}
+
 cpp_instruction_sets <- function() {
     .Call(`_mixwell_cpp_instruction_sets`)
 }

@@ -45,15 +45,7 @@ simulate.mixwell_fit <- function(object, nsim = 1, seed = NULL, group_size = 1,
 
   drawn <- sample.int(mixture$k, nsim, TRUE, mixture$proportions)
   component <- rep(drawn, each = group_size)
-  points <- matrix(stats::rnorm(length(component) * d), ncol = d)
-  for (rows in split(seq_along(component), component)) {
-    own <- component[rows[1]]
-    root <- chol(slice(mixture$covariances, own))
-    points[rows, ] <- points[rows, , drop = FALSE] %*% root +
-      rep(mixture$means[own, ], each = length(rows))
-  }
-
-  columns <- lapply(seq_len(d), function(j) points[, j])
+  columns <- cpp_draw_points(mixture, component)
   names(columns) <- column_names(mixture$means)
   new_frame(c(
     columns, list(.component = component),

@@ -197,6 +197,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_draw_points
+Rcpp::List cpp_draw_points(const Rcpp::List& mixture, const Rcpp::IntegerVector& from);
+RcppExport SEXP _mixwell_cpp_draw_points(SEXP mixtureSEXP, SEXP fromSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::RNGScope rcpp_rngScope_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type mixture(mixtureSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type from(fromSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_points(mixture, from));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_instruction_sets
 std::vector<std::string> cpp_instruction_sets();
 RcppExport SEXP _mixwell_cpp_instruction_sets() {
@@ -261,6 +273,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_mixwell_cpp_student_log_densities", (DL_FUNC) &_mixwell_cpp_student_log_densities, 4},
     {"_mixwell_cpp_expected_table", (DL_FUNC) &_mixwell_cpp_expected_table, 5},
     {"_mixwell_cpp_draw_assignments", (DL_FUNC) &_mixwell_cpp_draw_assignments, 6},
+    {"_mixwell_cpp_draw_points", (DL_FUNC) &_mixwell_cpp_draw_points, 2},
     {"_mixwell_cpp_instruction_sets", (DL_FUNC) &_mixwell_cpp_instruction_sets, 0},
     {"_mixwell_cpp_use_instruction_set", (DL_FUNC) &_mixwell_cpp_use_instruction_set, 1},
     {"_mixwell_cpp_sweep_gmm", (DL_FUNC) &_mixwell_cpp_sweep_gmm, 6},

@@ -143,6 +143,45 @@ SEXP cpp_draw_assignments(const Rcpp::List& data, const Rcpp::List& mixture,
   return write_matrix(used);
 }
 
+// A point from each of the given components, numbered from 1. Returns columns.
+// [[Rcpp::export]]
+Rcpp::List cpp_draw_points(const Rcpp::List& mixture,
+                           const Rcpp::IntegerVector& from) {
+  const Mixture components = read_mixture(mixture);
+  const size_t d = components[0].mean.n_elem;
+  Rcpp::List columns(d);
+  std::vector<double*> values;
+  for (auto&& column : columns) {
+    Rcpp::checkUserInterrupt();
+    Rcpp::NumericVector normals(from.size(), norm_rand);
+    values.push_back(normals.begin());
+    column = normals;
+  }
+  std::vector<RowNumbers> members(components.size());
+  size_t row = 0;
+  for (const int c : from) members[static_cast<size_t>(c - 1)].push_back(row++);
+
+  constexpr size_t kRowsAtOnce = 1024;
+  for (size_t c = 0; c < components.size(); ++c) {
+    const arma::mat root = arma::chol(in_form(components[c].covariance, false));
+    for (size_t first = 0; first < members[c].size(); first += kRowsAtOnce) {
+      Rcpp::checkUserInterrupt();
+      const size_t* rows = &members[c][first];
+      arma::mat block(std::min(kRowsAtOnce, members[c].size() - first), d);
+      for (size_t j = 0; j < d; ++j) {
+        for (size_t i = 0; i < block.n_rows; ++i)
+          block.at(i, j) = values[j][rows[i]];
+      }
+      block *= root;
+      for (size_t j = 0; j < d; ++j) {
+        for (size_t i = 0; i < block.n_rows; ++i)
+          values[j][rows[i]] = block.at(i, j) + components[c].mean[j];
+      }
+    }
+  }
+  return columns;
+}
+
 // [[Rcpp::export(rng = false)]]
 std::vector<std::string> cpp_instruction_sets() { return kernels::available(); }
 
