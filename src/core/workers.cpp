@@ -4,12 +4,14 @@
 #include <exception>
 #include <utility>
 
-#ifdef _OPENMP
-#include <omp.h>
-#endif
-
 namespace mixwell {
 namespace {
+
+#ifdef _OPENMP
+constexpr bool kHasOpenMp = true;
+#else
+constexpr bool kHasOpenMp = false;
+#endif
 
 constexpr auto kPollInterval = std::chrono::milliseconds(100);
 
@@ -52,21 +54,8 @@ RowNumbers block_edges(const Rows& rows, size_t blocks) {
 }  // namespace
 
 Workers::Workers(int threads, Poll poll)
-    : threads_(static_cast<size_t>(threads)), poll_(std::move(poll)) {
-#ifdef _OPENMP
-  // An OpenMP BLAS would round differently inside and outside our threads.
-  blas_threads_ = omp_get_max_threads();
-  omp_set_num_threads(1);
-#else
-  threads_ = static_cast<size_t>(blas_threads_);
-#endif
-}
-
-Workers::~Workers() {
-#ifdef _OPENMP
-  omp_set_num_threads(blas_threads_);
-#endif
-}
+    : threads_(kHasOpenMp ? static_cast<size_t>(threads) : 1),
+      poll_(std::move(poll)) {}
 
 void Workers::checkpoint() {
   if (stopped_.load(std::memory_order_relaxed)) throw Stopped();

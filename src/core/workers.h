@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/rows.h"
+#include "core/serial_blas.h"
 
 namespace mixwell {
 
@@ -23,9 +24,6 @@ class Workers {
   using Poll = std::function<void(size_t steps_done, size_t steps_expected)>;
 
   Workers(int threads, Poll poll);
-  ~Workers();
-  Workers(const Workers&) = delete;
-  Workers& operator=(const Workers&) = delete;
 
   // Runs `work` on this thread while the others stand by for its tasks. Whole
   // fits use this, so that on a busy machine they wait for a thread to be
@@ -63,7 +61,7 @@ class Workers {
   std::vector<Job*> board_;  // the jobs that are open to help, oldest first
   std::atomic<size_t> jobs_posted_{0};
   std::exception_ptr interruption_;
-  int blas_threads_ = 1;
+  SerialBlas serial_blas_;
   std::atomic<bool> stopped_{false};
   std::atomic<size_t> steps_done_{0};
   std::atomic<size_t> steps_expected_{0};

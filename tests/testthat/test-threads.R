@@ -26,6 +26,17 @@ test_that("the thread count never changes a result", {
   expect_identical(threaded_calls(5), one)
 })
 
+test_that("a threaded BLAS has nothing to say inside a threaded fit", {
+  skip_on_cran()
+  skip_if_not_installed("callr")
+  output <- withr::local_tempfile()
+  callr::r(stderr = output, args = list(clouds(1500, 150, 2)), function(x) {
+    options(mixwell.threads = 2)
+    suppressMessages(mixwell::fit_gmm(x, 2, init = "kmeans++"))$k
+  })
+  expect_identical(readLines(output), character())
+})
+
 test_that("fits work in forked children after a threaded fit", {
   skip_on_cran()
   skip_on_os("windows")
