@@ -21,7 +21,8 @@ plot_components <- function(fit, options, call) {
     list(
       new_frame(list(
         number = number, share = shares,
-        fill = c(cluster_colours(fit$k), rep("grey70", length(shares) - fit$k))
+        fill = c(cluster_colours(fit$k), rep("grey70", length(shares) - fit$k)),
+        labelled = number <= fit$k
       )),
       count_bars(count, number)
     ),
@@ -64,10 +65,10 @@ autoplot.mixwell_count <- function(object, ...) { # nolint: object_name_linter.
 
 count_bars <- function(count, number) {
   draws <- c(count$counts)[match(number, names(count$counts))]
+  share <- replace(unname(draws), is.na(draws), 0) / sum(count$counts)
   new_frame(list(
-    number = number,
-    share = replace(unname(draws), is.na(draws), 0) / sum(count$counts),
-    fill = rep("grey40", length(number))
+    number = number, share = share, fill = rep("grey40", length(number)),
+    labelled = share > 0
   ))
 }
 
@@ -79,12 +80,14 @@ describe_count <- function(count) {
 
 # A rare outcome's bar is too low to see, so bars carry their values.
 draw_bars <- function(bars) {
-  labelled <- bars[bars$share >= 5e-4 & diff(range(bars$number)) < 12, ]
+  extreme <- bars$share < 0.01 | bars$share > 0.99
+  bars$label <- sprintf("%.*f", 2L + extreme, bars$share)
+  labelled <- bars[bars$labelled & diff(range(bars$number)) < 12, ]
   ggplot2::ggplot(bars, ggplot2::aes(.data$number, .data$share)) +
     ggplot2::geom_col(ggplot2::aes(fill = .data$fill), width = 0.8) +
     ggplot2::geom_text(
-      ggplot2::aes(label = sprintf("%.3f", .data$share)), labelled,
-      vjust = -0.4, size = 2.8
+      ggplot2::aes(label = .data$label), labelled,
+      vjust = -0.4, size = 2.8, check_overlap = TRUE
     ) +
     ggplot2::scale_fill_identity() +
     ggplot2::scale_x_continuous(

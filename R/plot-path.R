@@ -106,7 +106,7 @@ draw_states <- function(fit, states, titles, options, call, note = NULL) {
       marked("Ringed"), describe_scatter(scene, frames, options$level), note
     )
     plot <- draw_scatter(frames, scene$names, panels) +
-      ggplot2::scale_x_continuous(guide = sparse_axis()) +
+      ggplot2::scale_x_continuous(n.breaks = 4, guide = sparse_axis()) +
       axis_labels(projection, notes)
   }
   plot + ggplot2::facet_wrap("panel")

@@ -136,7 +136,7 @@ ring_layer <- function(points, size) {
 }
 
 centre_size <- function(k, panels) {
-  if (panels > 6) 3.2 else if (panels > 2 || k > 10) 3.8 else 5
+  if (panels > 6) 3.2 else if (panels > 2 || k > 45) 3.8 else 5
 }
 
 # Where centres coincide, the first one's disc is on top and keeps its tag.
@@ -150,7 +150,7 @@ centre_layers <- function(centres, size) {
     ),
     ggplot2::geom_text(
       ggplot2::aes(label = .data$tag), centres,
-      size = size * if (max(nchar(centres$tag)) > 2) 0.45 else 0.6,
+      size = size * c(0.6, 0.5, 0.42)[min(3, max(nchar(centres$tag)))],
       fontface = "bold", check_overlap = TRUE
     )
   )

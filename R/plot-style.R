@@ -69,6 +69,7 @@ theme_mixwell <- function(...) {
       panel.grid.major = ggplot2::element_line(colour = "grey94"),
       panel.border = ggplot2::element_rect(colour = "grey70", fill = NA),
       axis.ticks = ggplot2::element_line(colour = "grey70"),
+      axis.title.y = ggplot2::element_text(margin = ggplot2::margin(r = 6)),
       strip.background = ggplot2::element_blank(),
       strip.text = ggplot2::element_text(size = ggplot2::rel(0.9)),
       legend.key.height = ggplot2::unit(1, "lines"),

@@ -75,9 +75,16 @@ draw_trace <- function(lines, series) {
       style("linewidth", c(0.7, 0.6, 0.35))
     )) +
     ggplot2::scale_x_continuous(breaks = function(x) whole_breaks(x, 4)) +
+    ggplot2::scale_y_continuous(labels = function(y) {
+      format(y, big.mark = ",", scientific = 4, trim = TRUE)
+    }) +
     # A run that began at its optimum must not magnify rounding errors.
     ggplot2::expand_limits(y = top - 1e-4 * abs(top)) +
-    theme_mixwell(legend.position = if (several) "bottom" else "none")
+    # A legend wider than the panel spills under the axis, not off the page.
+    theme_mixwell(
+      legend.position = if (several) "bottom" else "none",
+      legend.justification = "right", legend.margin = ggplot2::margin()
+    )
 }
 
 # A scale with nothing to show draws a warning.
