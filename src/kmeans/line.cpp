@@ -10,17 +10,32 @@ namespace mixwell::kmeans {
 namespace {
 
 constexpr size_t kMostCells = 50000000;
+constexpr size_t kWorthSharing = 2048;  // values
+
+using Point = std::pair<double, double>;  // a value and its weight
+
+// In halves, which threads share and between which an interrupt is noticed.
+void sort_points(Point* first, size_t count, Workers& workers) {
+  const auto by_value = [](const Point& a, const Point& b) {
+    return a.first < b.first;
+  };
+  if (count < kWorthSharing) return std::sort(first, first + count, by_value);
+  const size_t edges[] = {0, count / 2, count};
+  workers.for_each(2, true, [&](size_t half) {
+    sort_points(first + edges[half], edges[half + 1] - edges[half], workers);
+  });
+  std::inplace_merge(first, first + edges[1], first + count, by_value);
+}
 
 // The distinct values in order, with the error of any run of them.
 class Line {
  public:
-  explicit Line(const Rows& rows) {
-    std::vector<std::pair<double, double>> points(rows.n);
+  Line(const Rows& rows, Workers& workers) {
+    std::vector<Point> points(rows.n);
     for (size_t i = 0; i < rows.n; ++i) {
       points[i] = {rows.at(i, 0), rows.weight(i)};
     }
-    std::sort(points.begin(), points.end(),
-              [](const auto& a, const auto& b) { return a.first < b.first; });
+    sort_points(points.data(), points.size(), workers);
     size_t size = 0;
     for (const auto& point : points) {
       if (size > 0 && points[size - 1].first == point.first) {
@@ -82,7 +97,6 @@ struct Layer {
   // confines each half of the ends to one side of the middle's start.
   void solve(size_t low, size_t high, size_t leftmost, size_t rightmost) {
     if (low >= high) return;
-    if (high - low > 4096) workers.checkpoint();
     const size_t end = low + (high - low) / 2;
     const size_t last = std::min(rightmost, end - 1);
     size_t best =
@@ -95,8 +109,14 @@ struct Layer {
     }
     after[end] = least;
     starts[end] = static_cast<std::uint32_t>(best);
-    solve(low, end, leftmost, best);
-    solve(end + 1, high, best, rightmost);
+    const auto solve_half = [&](size_t half) {
+      if (half == 0) return solve(low, end, leftmost, best);
+      solve(end + 1, high, best, rightmost);
+    };
+    if (high - low >= kWorthSharing)
+      return workers.for_each(2, true, solve_half);
+    solve_half(0);
+    solve_half(1);
   }
 };
 
@@ -104,7 +124,7 @@ struct Layer {
 
 std::optional<arma::mat> centres_on_line(const Rows& rows, size_t k,
                                          Workers& workers) {
-  const Line line(rows);
+  const Line line(rows, workers);
   const size_t m = line.size();
   if (m < k) throw too_few_rows();
   if (k * m > kMostCells) return std::nullopt;

@@ -69,6 +69,22 @@ test_that("ties between renumbered centres go where predict() sends them", {
   }
 })
 
+test_that("a column long enough for threads is solved exactly", {
+  withr::local_seed(4)
+  n <- 4500
+  x <- stats::rexp(n)^2
+  first <- c(0, cumsum(sort(x)))
+  explained <- function(from, to) {
+    (first[to + 1] - first[from + 1])^2 / (to - from)
+  }
+  most <- max(vapply(seq_len(n - 2), function(a) {
+    b <- seq(a + 1, n - 1)
+    max(explained(0, a) + explained(a, b) + explained(b, n))
+  }, 1))
+  fit <- fit_kmeans(x, 3, control = fit_control(threads = 2))
+  expect_close(fit$tot.withinss, sum(x^2) - most)
+})
+
 test_that("one column is solved exactly", {
   withr::local_seed(3)
   for (trial in 1:20) {

@@ -14,6 +14,7 @@ threaded_calls <- function(threads) {
     fit_gmm(with_gaps(large, 0.05), 4, control = control),
     fit_gmm(wide, 3, "VEV", "kmeans", 2, control = control),
     fit_vb(large, control = control),
+    fit_kmeans(large[, 1], 6, control = control),
     select_k(small, 1:4, covariance = "all", control = control)$table
   ))
   c(results, list(sample_clusters(results[[7]], 2)))
