@@ -5,6 +5,8 @@ set -eu
 
 # OpenBLAS must pick its kernels for the emulated CPU.
 unset OPENBLAS_CORETYPE
+# qemu crashes when cli cancels its timer thread at exit.
+export CLI_NO_THREAD=1
 emulate() {
   R CMD qemu-x86_64 -cpu Nehalem "$(R RHOME)/bin/exec/R" --no-echo \
     --no-restore "$@"
