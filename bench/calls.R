@@ -24,7 +24,7 @@ compare_calls <- function(title, cases, own, peer, compare) {
     from_matrix <- over_seeds(seeds, function() own(x, k))
     frame <- as.data.frame(x)
     from_frame <- over_seeds(seeds, function() own(frame, k))
-    theirs <- peer(x, k, if (length(x) > 2e5) 1 else seeds)
+    theirs <- peer(x, k, if (length(x) > 2e5 || k > 100) 1 else seeds)
     c(
       list(
         data = if (is.character(source)) source else "simulated",

@@ -1,6 +1,6 @@
 # The default calls on simulated mixtures, against a run started from the truth.
 
-unseen_seed <- as.integer(Sys.getenv("MIXWELL_BENCH_SEED", "1000"))
+unseen_seed <- as.integer(Sys.getenv("MIXWELL_BENCH_SEED", "7000"))
 
 unseen_cases <- function() {
   cases <- expand.grid(

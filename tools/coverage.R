@@ -11,6 +11,9 @@ invisible(file.copy(setdiff(dir(), "build"), copy, recursive = TRUE))
 unlink(dir(copy, "[.](o|so)$", recursive = TRUE, full.names = TRUE))
 
 Sys.setenv(NOT_CRAN = "true", MAKEFLAGS = paste0("-j", Sys.getenv("JOBS", "2")))
+# Without optimisation the kernels are too slow for the tests of the searches.
+invisible(loadNamespace("covr"))
+options(covr.flags = sub("-O0", "-O2", getOption("covr.flags")))
 coverage <- covr::package_coverage(
   copy,
   line_exclusions = list("R/RcppExports.R", "src/RcppExports.cpp")
