@@ -9,7 +9,7 @@
 namespace mixwell::kmeans {
 namespace {
 
-constexpr size_t kDeepestBreath = 5;
+constexpr size_t kUsualBreath = 5;
 
 // A share of the error that is too small to pursue. With many columns most of
 // the error is noise that no centre can remove.
@@ -100,7 +100,8 @@ Descent breathe(const Rows& rows, Descent best, size_t patience,
   Control brief = control.quiet(10 * rough_gain(rows));
   brief.keep_path = false;
 
-  size_t depth = std::min(kDeepestBreath, (k + 1) / 2);
+  // Each breath costs passes over all centres, so hundreds move many at once.
+  size_t depth = std::max(k / 20, std::min(kUsualBreath, (k + 1) / 2));
   size_t failures = 0;
   while (best.error() > 0 && (depth > 0 || failures < patience)) {
     const bool jitter = depth == 0;
@@ -125,7 +126,7 @@ Descent breathe(const Rows& rows, Descent best, size_t patience,
     } else if (jitter) {
       ++failures;
     } else {
-      --depth;
+      depth = depth > kUsualBreath ? depth / 2 : depth - 1;
     }
   }
   return best;
