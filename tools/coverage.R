@@ -14,8 +14,21 @@ Sys.setenv(NOT_CRAN = "true", MAKEFLAGS = paste0("-j", Sys.getenv("JOBS", "2")))
 # Without optimisation the kernels are too slow for the tests of the searches.
 invisible(loadNamespace("covr"))
 options(covr.flags = sub("-O0", "-O2", getOption("covr.flags")))
+tests <- bquote({
+  # Threads would fight over gcov's counters. The tests of threads ask for more.
+  options(mixwell.threads = 1)
+  # A child process that a test ends can leave half a record, so none counts.
+  withr::with_envvar(
+    c(COVERAGE_DIR = tempdir()),
+    testthat::test_dir(
+      .(file.path(copy, "tests", "testthat")),
+      package = "mixwell", load_package = "installed"
+    )
+  )
+})
 coverage <- covr::package_coverage(
   copy,
+  type = "none", code = deparse(tests),
   line_exclusions = list("R/RcppExports.R", "src/RcppExports.cpp")
 )
 
