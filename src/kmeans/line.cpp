@@ -36,6 +36,7 @@ class Line {
       points[i] = {rows.at(i, 0), rows.weight(i)};
     }
     sort_points(points.data(), points.size(), workers);
+    workers.checkpoint();
     size_t size = 0;
     for (const auto& point : points) {
       if (size > 0 && points[size - 1].first == point.first) {
@@ -50,6 +51,7 @@ class Line {
     const size_t middle = size / 2;
     origin_ = points[middle].first;
     sums_.resize(size + 1);
+    workers.checkpoint();
     const auto plus = [&](Sums sums, size_t i, double sign) {
       const double weight = sign * points[i].second;
       const double e = points[i].first - origin_;
@@ -129,9 +131,11 @@ std::optional<arma::mat> centres_on_line(const Rows& rows, size_t k,
   if (m < k) throw too_few_rows();
   if (k * m > kMostCells) return std::nullopt;
 
+  workers.checkpoint();
   std::vector<double> before(m + 1);
   std::vector<double> after(m + 1);
   std::vector<std::uint32_t> starts(k * (m + 1));
+  workers.checkpoint();
   for (size_t end = 1; end <= m; ++end) before[end] = line.error(0, end);
   for (size_t c = 1; c < k; ++c) {
     Layer layer{
