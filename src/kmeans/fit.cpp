@@ -168,7 +168,7 @@ Fit search(const Rows& rows, const Request& request, const arma::vec& mean,
   if (k == 1) {
     exact = mean;
   } else if (rows.d == 1) {
-    workers.with_team([&] { exact = centres_on_line(rows, k, workers); });
+    exact = centres_on_line(rows, k, workers);
   }
   if (exact) {
     continue_from("exact", *exact);
