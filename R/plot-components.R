@@ -22,7 +22,7 @@ plot_components <- function(fit, options, call) {
       new_frame(list(
         number = number, share = shares,
         fill = c(cluster_colours(fit$k), rep("grey70", length(shares) - fit$k)),
-        labelled = number <= fit$k
+        in_use = number <= fit$k
       )),
       count_bars(count, number)
     ),
@@ -65,10 +65,10 @@ autoplot.mixwell_count <- function(object, ...) { # nolint: object_name_linter.
 
 count_bars <- function(count, number) {
   draws <- c(count$counts)[match(number, names(count$counts))]
-  share <- replace(unname(draws), is.na(draws), 0) / sum(count$counts)
   new_frame(list(
-    number = number, share = share, fill = rep("grey40", length(number)),
-    labelled = share > 0
+    number = number,
+    share = replace(unname(draws), is.na(draws), 0) / sum(count$counts),
+    fill = rep("grey40", length(number)), in_use = !is.na(unname(draws))
   ))
 }
 
@@ -82,7 +82,8 @@ describe_count <- function(count) {
 draw_bars <- function(bars) {
   extreme <- bars$share < 0.01 | bars$share > 0.99
   bars$label <- sprintf("%.*f", 2L + extreme, bars$share)
-  labelled <- bars[bars$labelled & diff(range(bars$number)) < 12, ]
+  has_room <- diff(range(bars$number)) < 12
+  labelled <- bars[has_room & bars$in_use & bars$share >= 5e-4, ]
   ggplot2::ggplot(bars, ggplot2::aes(.data$number, .data$share)) +
     ggplot2::geom_col(ggplot2::aes(fill = .data$fill), width = 0.8) +
     ggplot2::geom_text(
