@@ -61,8 +61,8 @@ Rcpp::IntegerVector cpp_nearest_centres(const Rcpp::List& data,
   Session workers(session);
   const Rows rows = read_rows(data);
   Rcpp::IntegerVector cluster(Rcpp::no_init(static_cast<R_xlen_t>(rows.n)));
-  kmeans::assign(rows, read_centres(centres), {cluster.begin()}, workers);
-  for (int& label : cluster) ++label;
+  kmeans::assign(rows, read_centres(centres),
+                 kernels::labels_from_one(cluster.begin()), workers);
   return cluster;
 }
 

@@ -83,16 +83,12 @@ Rcpp::List write_kmeans_fit(const Rows& rows, kmeans::Fit& fit, bool by_size,
                             const Control& control, Workers& workers) {
   kmeans::Descent& winner = fit.winner();
   Rcpp::IntegerVector cluster(Rcpp::no_init(static_cast<R_xlen_t>(rows.n)));
-  int* labels = cluster.begin();
-  const kmeans::Tally tally =
-      kmeans::label_rows(rows, winner, by_size, control, labels, workers);
-  for (size_t i = 0; i < rows.n; ++i) ++labels[i];
-  arma::vec errors(tally.k());
-  for (size_t c = 0; c < errors.n_elem; ++c) errors[c] = tally.error(c);
+  const kmeans::Tally tally = kmeans::label_rows(rows, winner, by_size, control,
+                                                 cluster.begin(), workers);
   return Rcpp::List::create(_["cluster"] = cluster,
                             _["centers"] = write_centres(winner.centres),
                             _["size"] = write_vector(tally.weights()),
-                            _["withinss"] = write_vector(errors),
+                            _["withinss"] = write_vector(tally.errors()),
                             _["initial"] = write_centres(winner.initial),
                             _["path"] = write_path(winner.path, write_centres),
                             _["runs"] = write_histories(fit));

@@ -3,9 +3,10 @@
 //
 //   kName, kLanes, kRegisters   the target
 //   Vec                         kLanes doubles
+//   WideInts                    twice as many integers
 //   max, min                    which return their second argument on NaN
-//   sqrt
 //   lanes_not_above(a, b)       a bit for each lane where a > b is false
+//   lanes_set(truths)           a bit for each true comparison of WideInts
 //
 // Kernels use no lambdas, which compilers do not reliably give the target.
 
@@ -13,13 +14,14 @@
 #include "kernels/vector.h"
 #include "kernels/tile.h"
 #include "kernels/columns.h"
+#include "kernels/moments.h"
 #include "kernels/distances.h"
+#include "kernels/tallies.h"
 #include "kernels/kmeans.h"
 #include "kernels/densities.h"
 #include "kernels/responsibilities.h"
 #include "kernels/groups.h"
 #include "kernels/gaps.h"
-#include "kernels/moments.h"
 #include "kernels/mixture.h"
 // clang-format on
 

@@ -18,13 +18,17 @@ constexpr const char* kName = "avx2";
 constexpr size_t kLanes = 4;
 constexpr size_t kRegisters = 16;
 using Vec = double __attribute__((vector_size(32)));
+using WideInts = int __attribute__((vector_size(32)));
 
 inline Vec max(Vec a, Vec b) { return _mm256_max_pd(a, b); }
 inline Vec min(Vec a, Vec b) { return _mm256_min_pd(a, b); }
-inline Vec sqrt(Vec a) { return _mm256_sqrt_pd(a); }
 inline std::uint64_t lanes_not_above(Vec a, Vec b) {
   return static_cast<unsigned>(
       _mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_NGT_UQ)));
+}
+inline std::uint64_t lanes_set(WideInts truths) {
+  return static_cast<unsigned>(
+      _mm256_movemask_ps(reinterpret_cast<__m256>(truths)));
 }
 
 #include "kernels/all.h"

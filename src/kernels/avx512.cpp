@@ -18,13 +18,16 @@ constexpr const char* kName = "avx512";
 constexpr size_t kLanes = 8;
 constexpr size_t kRegisters = 32;
 using Vec = double __attribute__((vector_size(64)));
+using WideInts = int __attribute__((vector_size(64)));
 
 // The unmasked forms of these draw a false warning from GCC 12.
 inline Vec max(Vec a, Vec b) { return _mm512_maskz_max_pd(0xFF, a, b); }
 inline Vec min(Vec a, Vec b) { return _mm512_maskz_min_pd(0xFF, a, b); }
-inline Vec sqrt(Vec a) { return _mm512_maskz_sqrt_pd(0xFF, a); }
 inline std::uint64_t lanes_not_above(Vec a, Vec b) {
   return _mm512_cmp_pd_mask(a, b, _CMP_NGT_UQ);
+}
+inline std::uint64_t lanes_set(WideInts truths) {
+  return _mm512_movepi32_mask(reinterpret_cast<__m512i>(truths));
 }
 
 #include "kernels/all.h"

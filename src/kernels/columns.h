@@ -13,11 +13,16 @@ INLINE void add_entries(Vec x, Vec weight, double origin,
 }
 
 inline void sum_columns(const Rows& rows, const double* origins, double* sums) {
+  // Each column of a block is too short a stream for the CPU to foresee.
+  const size_t ahead = smaller(512, rows.n);
   const size_t whole = rows.n / kLanes * kLanes;
   for (size_t j = 0; j < rows.d; ++j) {
     const double* column = rows.column(j);
+    const double* next = rows.column(smaller(j + 1, rows.d - 1));
     Vec lanes[ColumnSums::size] = {};
     for (size_t i = 0; i < whole; i += kLanes) {
+      __builtin_prefetch(i + ahead < rows.n ? column + i + ahead
+                                            : next + (i + ahead - rows.n));
       const Vec weight =
           rows.weights != nullptr ? load(rows.weights + i) : splat(1);
       add_entries(load(column + i), weight, origins[j], lanes);

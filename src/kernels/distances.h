@@ -89,8 +89,7 @@ void find_neighbours_with(const Tile& tile, Centres centres,
       const size_t at = i + r * kLanes;
       store(found.nearest + at, ranking.nearest[r]);
       store(found.second + at, ranking.second[r]);
-      const Ints labels = __builtin_convertvector(ranking.label[r], Ints);
-      __builtin_memcpy(found.labels + at, &labels, sizeof labels);
+      store_whole(found.labels + at, ranking.label[r]);
       ties |= lanes_not_above(ranking.second[r], ranking.nearest[r] * kNearTie)
               << (r * kLanes);
     }

@@ -30,20 +30,29 @@ struct Centres {
   size_t k;
 };
 
+// The leading half of a double's bits, which round it down.
+using Expiry = int;
+
 // What `assign` writes. Any pointer may be null.
 struct Assignment {
-  int* labels = nullptr;      // from 0
+  int* labels = nullptr;      // from `first_label`
   double* nearest = nullptr;  // squared distance to the nearest centre
   double* second = nullptr;   // and to the next nearest
-  double* expiry = nullptr;   // see Bounds
+  Expiry* expiry = nullptr;   // see Bounds
   bool residuals = false;     // whether to add up x - centre
+  int first_label = 0;
 };
+
+// Asks for labels as R counts them, and nothing else.
+constexpr Assignment labels_from_one(int* labels) {
+  return {labels, nullptr, nullptr, nullptr, false, 1};
+}
 
 // A row keeps its label for certain until the centres' total `drift` reaches
 // its `expiry`.
 struct Bounds {
   int* labels;
-  double* expiry;
+  Expiry* expiry;
   double drift;
 };
 

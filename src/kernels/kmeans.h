@@ -1,56 +1,26 @@
 // The passes of K-means: assigning rows, reassigning them, and trying seeds.
 
-using Pair = double __attribute__((vector_size(16), aligned(8), may_alias));
-
-// Adds a row's residual about a centre, times `weight`, to a cluster's record.
-// Returns its squared length by lane.
-INLINE Vec add_residual(const double* row, const double* centre, double weight,
-                        const Rows& rows, double* record) {
-  const ClusterSums layout{rows.d};
-  Vec length{};
-  for (size_t j = 0; j < rows.d; j += kLanes) {
-    const Vec x = load(row + j);
-    Vec e = x - load(centre + j);
-    if (rows.has_gaps) {
-      e = if_present(x, e, Vec{});
-      add_to(record + layout.gaps() + j, if_present(x, Vec{}, splat(weight)));
-    }
-    add_to(record + ClusterSums::residual + j, weight * e);
-    length += e * e;
-  }
-  return length;
+// At most 1 / sqrt(x), and within 0.2% of it for normal x. Halving the exponent
+// gives a guess, and a Newton step always lands below the root.
+INLINE Vec low_inverse_root(Vec x) {
+  constexpr std::uint64_t kGuess = 0x5FE6EB50C7B537A9U;
+  const Vec y = from_bits(kGuess - (to_bits(x) >> 1U));
+  return y * (1.5 - 0.5 * x * y * y);
 }
 
 // By the triangle inequality, a row's label stands until the centres have
-// drifted by the gap between its two nearest (Hamerly 2010). The gap is shaved
-// to allow for rounding.
+// drifted by the gap between its two nearest (Hamerly 2010). With squared
+// distances a <= b, that gap is at least (b - a) / sqrt(2 a + 2 b). It is
+// shaved to allow for rounding.
 inline void find_expiry(const Tile& tile, const Neighbours& found, double drift,
-                        double* expiry) {
+                        Expiry* expiry) {
   constexpr double kShave = 1 - 1e-11;
-  for (size_t i = 0; i < tile.padded_rows; i += kLanes) {
-    store(expiry + i, (drift + sqrt(load(found.second + i))) * kShave -
-                          sqrt(load(found.nearest + i)));
-  }
-}
-
-inline void tally_clusters(Tile& tile, Centres centres, const Neighbours& found,
-                           bool residuals, double* sums) {
-  const Rows rows = tile.source;
-  const ClusterSums layout{rows.d};
-  const size_t count = tile.rows;
-  if (residuals) tile.arrange_by_row();
-  const double* row = tile.row(0);
-  for (size_t i = 0; i < count; ++i, row += padded(rows.d)) {
-    const auto c = static_cast<size_t>(found.labels[i]);
-    const double weight = tile.weights[i];
-    double* record = sums + layout.record(c);
-    *reinterpret_cast<Pair*>(record + ClusterSums::rows) += Pair{1, weight};
-    *reinterpret_cast<Pair*>(record + ClusterSums::error) +=
-        weight * Pair{found.nearest[i], found.second[i] - found.nearest[i]};
-    if (residuals) {
-      add_residual(row, centres.values + c * padded(rows.d), weight, rows,
-                   record);
-    }
+  for (size_t i = 0, count = tile.padded_rows; i < count; i += kLanes) {
+    const Vec a = load(found.nearest + i);
+    const Vec b = load(found.second + i);
+    const Vec gap = (b * kShave - a) * low_inverse_root(2 * (a + b));
+    const Ints leading = leading_bits(drift * kShave + gap);
+    __builtin_memcpy(expiry + i, &leading, sizeof leading);
   }
 }
 
@@ -62,145 +32,105 @@ INLINE void copy_out(const T* from, size_t count, T* to, size_t offset) {
 inline void assign(const Rows& rows, Centres centres, const Assignment& out,
                    double* sums) {
   Tile tile(rows);
+  Tallies tallies(tile, centres, sums);
   Neighbours found;
-  alignas(64) double expiry[kTileRows];
+  alignas(64) Expiry expiry[kTileRows];
   for (size_t begin = 0; begin < rows.n; begin += kTileRows) {
     tile.load_range(begin, smaller(kTileRows, rows.n - begin));
     find_neighbours(tile, centres, found);
+    tallies.add(found, out.residuals);
     if (out.expiry != nullptr) find_expiry(tile, found, 0, expiry);
+    for (size_t i = 0; out.first_label != 0 && i < tile.rows; i += kLanes) {
+      store_whole(found.labels + i,
+                  load_whole(found.labels + i) + out.first_label);
+    }
     copy_out(found.labels, tile.rows, out.labels, begin);
     copy_out(found.nearest, tile.rows, out.nearest, begin);
     copy_out(found.second, tile.rows, out.second, begin);
     copy_out(expiry, tile.rows, out.expiry, begin);
-    if (sums != nullptr) {
-      tally_clusters(tile, centres, found, out.residuals, sums);
-    }
   }
-}
-
-// A bit for each of 64 labels that differ.
-INLINE std::uint64_t word_unequal(const int* a, const int* b) {
-  std::uint64_t word = 0;
-  UNROLLED for (size_t i = 0; i < 64; i += kLanes) {
-    Ints first;
-    Ints second;
-    __builtin_memcpy(&first, a + i, sizeof first);
-    __builtin_memcpy(&second, b + i, sizeof second);
-    const Vec difference = __builtin_convertvector(first ^ second, Vec);
-    word |= lanes_not_above(splat(1), difference) << i;
-  }
-  return word;
+  tallies.finish();
 }
 
 class Reassigner {
  public:
   Reassigner(const Rows& rows, Centres centres, const Bounds& bounds,
              double* sums)
-      : tile_(rows), centres_(centres), bounds_(bounds), sums_(sums) {}
+      : tile_(rows),
+        tallies_(tile_, centres, sums),
+        centres_(centres),
+        bounds_(bounds) {}
 
   void revisit_range(size_t begin) {
     tile_.load_range(begin, kTileRows);
     find_neighbours(tile_, centres_, found_);
     find_expiry(tile_, found_, bounds_.drift, bounds_.expiry + begin);
-    size_t moved[kTileRows];
-    size_t count = 0;
-    for (size_t i = 0; i < kTileRows; i += 64) {
-      count = append_positions(
-          word_unequal(found_.labels + i, bounds_.labels + begin + i), i, moved,
-          count);
-    }
-    move(moved, count, [&](size_t i) { return begin + i; });
+    tallies_.move(bounds_.labels + begin, found_.labels);
+    copy_out(found_.labels, kTileRows, bounds_.labels, begin);
   }
 
   void revisit_chosen(const size_t* chosen, size_t count) {
     tile_.load_chosen(chosen, count);
     find_neighbours(tile_, centres_, found_);
-    alignas(64) double expiry[kTileRows];
+    alignas(64) Expiry expiry[kTileRows];
     find_expiry(tile_, found_, bounds_.drift, expiry);
-    size_t moved[kTileRows];
-    size_t moves = 0;
+    alignas(64) int before[kTileRows];
     for (size_t i = 0; i < count; ++i) {
       bounds_.expiry[chosen[i]] = expiry[i];
-      moved[moves] = i;
-      moves += found_.labels[i] != bounds_.labels[chosen[i]] ? 1 : 0;
+      before[i] = bounds_.labels[chosen[i]];
+      bounds_.labels[chosen[i]] = found_.labels[i];
     }
-    move(moved, moves, [&](size_t i) { return chosen[i]; });
+    for (size_t i = count; i < kTileRows; ++i) before[i] = found_.labels[i] = 0;
+    tallies_.move(before, found_.labels);
   }
+
+  void finish() const { tallies_.finish(); }
 
  private:
-  template <class RowNumber>
-  INLINE void move(const size_t* moved, size_t count, RowNumber row_number) {
-    if (count == 0) return;
-    tile_.arrange_by_row(moved, count);
-    const Rows rows = tile_.source;
-    Vec gain{};
-    for (size_t m = 0; m < count; ++m) {
-      const size_t i = moved[m];
-      int& label = bounds_.labels[row_number(i)];
-      const Vec before = join(rows, i, label, -1);
-      label = found_.labels[i];
-      gain += tile_.weights[i] * (before - join(rows, i, label, 1));
-    }
-    sums_[ClusterSums::moves] += static_cast<double>(count);
-    sums_[ClusterSums::gain] += sum_lanes(gain);
-  }
-
-  INLINE Vec join(const Rows& rows, size_t i, int label, double sign) {
-    const auto c = static_cast<size_t>(label);
-    const double weight = sign * tile_.weights[i];
-    double* record = sums_ + ClusterSums{rows.d}.record(c);
-    *reinterpret_cast<Pair*>(record + ClusterSums::rows) += Pair{sign, weight};
-    return add_residual(tile_.row(i), centres_.values + c * padded(rows.d),
-                        weight, rows, record);
-  }
-
   Tile tile_;
+  Tallies tallies_;
   Neighbours found_;
   Centres centres_;
   Bounds bounds_;
-  double* sums_;
 };
-
-// A bit for each of 64 values that is not above the limit.
-INLINE std::uint64_t word_not_above(const double* values, double limit) {
-  std::uint64_t word = 0;
-  UNROLLED for (size_t i = 0; i < 64; i += kLanes) {
-    word |= lanes_not_above(load(values + i), splat(limit)) << i;
-  }
-  return word;
-}
 
 inline void reassign(const Rows& rows, Centres centres, const Bounds& bounds,
                      double* sums) {
   Reassigner reassigner(rows, centres, bounds, sums);
   // Picking rows out costs more than distances to a few centres, so a tile in
   // which many are due is taken whole.
-  const size_t worth_picking = kTileRows * centres.k / (centres.k + 20);
+  const size_t worth_picking = kTileRows * centres.k / (centres.k + 40);
+  const Expiry now = leading_bits(splat(bounds.drift))[0];
   size_t due[2 * kTileRows];
   size_t count = 0;
   size_t begin = 0;
   for (; begin + kTileRows <= rows.n; begin += kTileRows) {
-    const double* expiry = bounds.expiry + begin;
-    const std::uint64_t low = word_not_above(expiry, bounds.drift);
-    const std::uint64_t high = word_not_above(expiry + 64, bounds.drift);
-    const int expired = __builtin_popcountll(low) + __builtin_popcountll(high);
-    if (static_cast<size_t>(expired) > worth_picking) {
+    const Expiry* expiry = bounds.expiry + begin;
+    const RowBits expired{word_not_above(expiry, now),
+                          word_not_above(expiry + 64, now)};
+    if (expired.count() > worth_picking) {
       reassigner.revisit_range(begin);
       continue;
     }
-    count = append_positions(low, begin, due, count);
-    count = append_positions(high, begin + 64, due, count);
+    const size_t known = count;
+    count = expired.append_to(due, count, begin);
+    for (size_t i = known; i < count; ++i) {
+      __builtin_prefetch(rows.column(0) + due[i], 0, 2);
+      __builtin_prefetch(rows.column(rows.d > 1 ? 1 : 0) + due[i], 0, 2);
+      __builtin_prefetch(bounds.labels + due[i], 0, 2);
+    }
     if (count >= kTileRows) {
       count -= kTileRows;
       reassigner.revisit_chosen(due + count, kTileRows);
     }
   }
   for (; begin < rows.n; ++begin) {
-    if (bounds.expiry[begin] <= bounds.drift) due[count++] = begin;
+    if (bounds.expiry[begin] <= now) due[count++] = begin;
   }
   for (size_t first = 0; first < count; first += kTileRows) {
     reassigner.revisit_chosen(due + first, smaller(kTileRows, count - first));
   }
+  reassigner.finish();
 }
 
 template <bool Gaps>

@@ -239,20 +239,15 @@ class Moments {
 
   // Lists the rows that have weight, unless there are too many.
   INLINE bool pick(const double* weights, size_t rows) {
-    std::uint64_t words[2] = {};
+    RowBits weighty{};
     for (size_t w = 0; w < 2; ++w) {
       for (size_t i = 0; i < 64 && 64 * w + i < rows; i += kLanes) {
         const Vec weight = load(weights + 64 * w + i);
-        words[w] |= (lanes_not_above(weight, Vec{}) ^ kAllLanes) << i;
+        weighty.words[w] |= (lanes_not_above(weight, Vec{}) ^ kAllLanes) << i;
       }
     }
-    const int count =
-        __builtin_popcountll(words[0]) + __builtin_popcountll(words[1]);
-    if (static_cast<size_t>(count) * kTileRows > most_picked_ * rows) {
-      return false;
-    }
-    chosen_count_ = append_positions(words[0], 0, chosen_, 0);
-    chosen_count_ = append_positions(words[1], 64, chosen_, chosen_count_);
+    if (weighty.count() * kTileRows > most_picked_ * rows) return false;
+    chosen_count_ = weighty.append_to(chosen_, 0, 0);
     return true;
   }
 

@@ -42,8 +42,7 @@ class Responsibilities {
         label = value > best ? splat(static_cast<int>(c + 1)) : label;
         best = max(value, best);
       }
-      const Ints whole = __builtin_convertvector(label, Ints);
-      __builtin_memcpy(labels + i, &whole, sizeof whole);
+      store_whole(labels + i, label);
     }
   }
 

@@ -7,6 +7,20 @@ constexpr size_t kTileStride = kTileRows + 8;
 constexpr size_t kStrip = kRegisters / 8;
 constexpr size_t kStripRows = kStrip * kLanes;
 
+// Some of a tile's rows.
+struct RowBits {
+  std::uint64_t words[kTileRows / 64];
+
+  INLINE size_t count() const {
+    return __builtin_popcountll(words[0]) + __builtin_popcountll(words[1]);
+  }
+  // Appends their positions plus `base` to a list, and returns its new length.
+  INLINE size_t append_to(size_t* list, size_t length, size_t base) const {
+    length = append_positions(words[0], base, list, length);
+    return append_positions(words[1], base + 64, list, length);
+  }
+};
+
 // Uninitialised memory that starts on a cache line.
 template <class T>
 class Scratch {
@@ -56,14 +70,22 @@ class Tile {
   // Takes rows `begin` to `begin + count - 1`.
   void load_range(size_t begin, size_t count) {
     resize(count);
-    // With many columns there are too many streams for the CPU to foresee.
-    const size_t ahead = smaller(kTileRows, source.n - begin - count);
+    // There are too many streams for the CPU to foresee, so each column calls
+    // for one that is a few turns ahead, in this tile or a later one.
+    size_t next_column = kColumnsAhead % d;
+    size_t next_row = begin + kColumnsAhead / d * kTileRows;
     for (size_t j = 0; j < d; ++j) {
       const double* from = source.column(j) + begin;
-      for (size_t i = 0; i < ahead; i += 8) {
-        __builtin_prefetch(from + count + i, 0, 2);
+      if (count < kTileRows) {
+        copy_scaled(from, count, scale(j), column(j));
+        continue;
       }
-      copy_scaled(from, count, scale(j), column(j));
+      const size_t ahead = smaller(next_row, source.n - kTileRows);
+      copy_column(from, scale(j), column(j),
+                  source.column(next_column) + ahead);
+      if (++next_column < d) continue;
+      next_column = 0;
+      next_row += kTileRows;
     }
     if (source.weights != nullptr) {
       copy_scaled(source.weights + begin, count, 1, weights);
@@ -71,13 +93,18 @@ class Tile {
     pad();
   }
 
+  // Takes the listed rows. A caller should prefetch their first two columns.
   void load_chosen(const size_t* chosen, size_t count) {
     resize(count);
     for (size_t j = 0; j < d; ++j) {
       const double* from = source.column(j);
       double* to = column(j);
       const double factor = scale(j);
-      for (size_t i = 0; i < count; ++i) to[i] = from[chosen[i]] * factor;
+      const double* upcoming = source.column(smaller(j + 2, d - 1));
+      for (size_t i = 0; i < count; ++i) {
+        __builtin_prefetch(upcoming + chosen[i], 0, 2);
+        to[i] = from[chosen[i]] * factor;
+      }
     }
     for (size_t i = 0; source.weights != nullptr && i < count; ++i) {
       weights[i] = source.weights[chosen[i]];
@@ -131,6 +158,18 @@ class Tile {
   size_t padded_rows = 0;  // whole strips; the extra rows weigh nothing
 
  private:
+  static constexpr size_t kColumnsAhead = 4;
+
+  INLINE static void copy_column(const double* from, double scale, double* to,
+                                 const double* upcoming) {
+    UNROLLED for (size_t line = 0; line < kTileRows; line += 8) {
+      __builtin_prefetch(upcoming + line);
+      UNROLLED for (size_t i = line; i < line + 8; i += kLanes) {
+        store(to + i, load(from + i) * scale);
+      }
+    }
+  }
+
   double scale(size_t j) const {
     return source.scales != nullptr ? source.scales[j] : 1.0;
   }
@@ -139,7 +178,7 @@ class Tile {
     rows = count;
     padded_rows = round_up(count, kStripRows);
     arranged_ = false;
-    for (size_t i = 0; i < padded_rows; i += kLanes) {
+    UNROLLED for (size_t i = 0; i < kTileRows; i += kLanes) {
       store(weights + i, splat(1));
     }
   }

@@ -28,6 +28,22 @@ INLINE Vec load(const double* from) {
 INLINE void store(double* to, Vec v) { __builtin_memcpy(to, &v, sizeof v); }
 INLINE void add_to(double* to, Vec v) { store(to, load(to) + v); }
 
+// Whole numbers, which are kept as integers.
+INLINE Vec load_whole(const int* from) {
+  Ints whole;
+  __builtin_memcpy(&whole, from, sizeof whole);
+  return __builtin_convertvector(whole, Vec);
+}
+INLINE void store_whole(int* to, Vec v) {
+  const Ints whole = __builtin_convertvector(v, Ints);
+  __builtin_memcpy(to, &whole, sizeof whole);
+}
+INLINE WideInts load_wide(const int* from) {
+  WideInts v;
+  __builtin_memcpy(&v, from, sizeof v);
+  return v;
+}
+
 INLINE double sum_lanes(Vec v) {
   double sum = v[0];
   UNROLLED for (size_t l = 1; l < kLanes; ++l) sum += v[l];
@@ -47,6 +63,30 @@ INLINE size_t append_positions(std::uint64_t bits, size_t base, size_t* list,
     list[count++] = base + static_cast<size_t>(__builtin_ctzll(bits));
   }
   return count;
+}
+
+// The sign, exponent and first 20 bits of each fraction. As integers they are
+// in the order of the numbers, if those are not negative.
+INLINE Ints leading_bits(Vec v) {
+  return __builtin_convertvector(to_bits(v) >> 32U, Ints);
+}
+
+// A bit for each of 64 integers that is not above the limit.
+INLINE std::uint64_t word_not_above(const int* values, int limit) {
+  std::uint64_t word = 0;
+  UNROLLED for (size_t i = 0; i < 64; i += 2 * kLanes) {
+    word |= lanes_set(load_wide(values + i) > limit) << i;
+  }
+  return ~word;
+}
+
+// A bit for each of 64 pairs of integers that differ.
+INLINE std::uint64_t word_unequal(const int* a, const int* b) {
+  std::uint64_t word = 0;
+  UNROLLED for (size_t i = 0; i < 64; i += 2 * kLanes) {
+    word |= lanes_set(load_wide(a + i) == load_wide(b + i)) << i;
+  }
+  return ~word;
 }
 
 // Interleaves the halves of a and b that begin at lane From.

@@ -49,9 +49,9 @@ size_t Tally::k() const {
          (layout_.record(1) - layout_.record(0));
 }
 
-arma::vec Tally::weights() const {
+arma::vec Tally::each(size_t field) const {
   arma::vec all(k());
-  for (size_t c = 0; c < all.n_elem; ++c) all[c] = weight(c);
+  for (size_t c = 0; c < all.n_elem; ++c) all[c] = at(c, field);
   return all;
 }
 
@@ -79,7 +79,9 @@ Tally assign(const Rows& rows, const arma::mat& centres,
     const kernels::Assignment part{advanced(out.labels, first),
                                    advanced(out.nearest, first),
                                    advanced(out.second, first),
-                                   advanced(out.expiry, first), out.residuals};
+                                   advanced(out.expiry, first),
+                                   out.residuals,
+                                   out.first_label};
     kernels::active().assign(block, padded.view(), part, sums);
   };
   return {rows.d, sum_blocks(rows, tally_cost(centres), workers, task)};

@@ -16,8 +16,6 @@ class Tally {
   double rows(size_t c) const { return at(c, Layout::rows); }
   double weight(size_t c) const { return at(c, Layout::weight); }
   double error(size_t c) const { return at(c, Layout::error); }
-  // How much the error would rise if the centre were removed.
-  double utility(size_t c) const { return at(c, Layout::utility); }
   // Of the rows that have an entry in column j:
   double weight(size_t c, size_t j) const {
     return weight(c) - at(c, layout_.gaps() + j);
@@ -32,7 +30,10 @@ class Tally {
 
   const Sums& sums() const { return sums_; }
   size_t k() const;
-  arma::vec weights() const;
+  arma::vec weights() const { return each(Layout::weight); }
+  arma::vec errors() const { return each(Layout::error); }
+  // How much the error would rise if each centre were removed.
+  arma::vec utilities() const { return each(Layout::utility); }
   double total_error() const;
   bool has_empty_cluster() const;
   void operator+=(const Tally& changes);
@@ -42,6 +43,7 @@ class Tally {
   double at(size_t c, size_t field) const {
     return sums_[layout_.record(c) + field];
   }
+  arma::vec each(size_t field) const;
 
   Layout layout_;
   std::vector<double> sums_;

@@ -11,23 +11,27 @@ namespace {
 
 constexpr size_t kUsualBreath = 5;
 
-// A share of the error that is too small to pursue. With many columns most of
-// the error is noise that no centre can remove.
-double rough_gain(const Rows& rows) {
-  return 4e-4 / std::max(4.0, static_cast<double>(rows.d));
-}
+// A solution as a breath sees it. Most breaths fail, and so begin from the
+// same.
+struct Survey {
+  Survey(const Rows& rows, const arma::mat& centres, Workers& workers)
+      : labels(uninitialised<int>(rows.n)),
+        nearest(uninitialised<double>(rows.n)),
+        tally(assign(rows, centres, {labels.get(), nearest.get()}, workers)) {}
+
+  std::unique_ptr<int[]> labels;
+  std::unique_ptr<double[]> nearest;
+  Tally tally;
+};
 
 // Adds a centre in each of the `depth` clusters of largest error, towards a row
 // drawn as k-means++ would draw it. With `jitter`, the ranking is partly left
 // to chance.
-arma::mat breathe_in(const Rows& rows, const arma::mat& centres, size_t depth,
-                     bool jitter, Random& random, Workers& workers) {
+arma::mat breathe_in(const Rows& rows, const arma::mat& centres,
+                     const Survey& survey, size_t depth, bool jitter,
+                     Random& random) {
   const size_t k = centres.n_cols;
-  const auto labels = uninitialised<int>(rows.n);
-  const auto nearest = uninitialised<double>(rows.n);
-  const Tally tally =
-      assign(rows, centres, {labels.get(), nearest.get()}, workers);
-
+  const auto& [labels, nearest, tally] = survey;
   arma::vec need(k);
   for (size_t c = 0; c < k; ++c) {
     need[c] = tally.error(c) / (jitter ? -std::log1p(-random.uniform()) : 1);
@@ -60,10 +64,9 @@ arma::mat breathe_in(const Rows& rows, const arma::mat& centres, size_t depth,
 arma::mat breathe_out(const Rows& rows, const arma::mat& centres, size_t k,
                       bool jitter, Random& random, Workers& workers) {
   const size_t count = centres.n_cols;
-  const Tally tally = assign(rows, centres, {}, workers);
-  arma::vec utility(count);
-  for (size_t c = 0; c < count; ++c) {
-    utility[c] = tally.utility(c) * (jitter ? 0.25 + random.uniform() : 1);
+  arma::vec utility = assign(rows, centres, {}, workers).utilities();
+  for (size_t c = 0; c < count && jitter; ++c) {
+    utility[c] *= 0.25 + random.uniform();
   }
 
   arma::uvec kept(count, arma::fill::ones);
@@ -82,35 +85,44 @@ arma::mat breathe_out(const Rows& rows, const arma::mat& centres, size_t k,
 
 }  // namespace
 
+// With many columns most of the error is noise that no centre can remove.
+double rough_gain(const Rows& rows) {
+  return 4e-4 / std::max(4.0, static_cast<double>(rows.d));
+}
+
 void settle(const Rows& rows, Descent& descent, const Control& control,
             Workers& workers) {
-  // Single rows only pull their weight in small clusters.
-  constexpr size_t kSmallCluster = 50;
-  if (rows.has_gaps || rows.n > kSmallCluster * descent.centres.n_cols) {
+  if (rows.has_gaps || !has_small_clusters(rows, descent.centres.n_cols)) {
     lloyd(rows, descent, control.quiet(rough_gain(rows)), workers);
   } else {
     hartigan(rows, descent, control.quiet(rough_gain(rows)), workers);
   }
 }
 
-Descent breathe(const Rows& rows, Descent best, size_t patience,
+// Each breath costs passes over all centres, so hundreds move many at once.
+size_t usual_depth(size_t k) {
+  return std::max(k / 20, std::min(kUsualBreath, (k + 1) / 2));
+}
+
+Descent breathe(const Rows& rows, Descent best, Breaths breaths,
                 const Control& control, Random& random, Workers& workers) {
   const size_t k = best.centres.n_cols;
   if (k == 1) return best;
   Control brief = control.quiet(10 * rough_gain(rows));
   brief.keep_path = false;
 
-  // Each breath costs passes over all centres, so hundreds move many at once.
-  size_t depth = std::max(k / 20, std::min(kUsualBreath, (k + 1) / 2));
+  Survey survey(rows, best.centres, workers);
+  size_t depth = std::min(breaths.deepest, k);
   size_t failures = 0;
-  while (best.error() > 0 && (depth > 0 || failures < patience)) {
-    const bool jitter = depth == 0;
+  while (best.error() > 0 &&
+         (depth >= breaths.shallowest || failures < breaths.patience)) {
+    const bool jitter = depth < breaths.shallowest;
     const size_t added =
         jitter ? 1 + random.below(std::min<size_t>(k, 2)) : depth;
     Descent trial;
     try {
       Descent grown(
-          "", breathe_in(rows, best.centres, added, jitter, random, workers));
+          "", breathe_in(rows, best.centres, survey, added, jitter, random));
       lloyd(rows, grown, brief, workers);
       trial = Descent("breathing", breathe_out(rows, grown.centres, k, jitter,
                                                random, workers));
@@ -120,7 +132,10 @@ Descent breathe(const Rows& rows, Descent best, size_t patience,
     }
 
     const bool gained = trial.error() < best.error() * (1 - rough_gain(rows));
-    if (trial.error() < best.error() * (1 - 1e-12)) best = std::move(trial);
+    if (trial.error() < best.error() * (1 - 1e-12)) {
+      best = std::move(trial);
+      survey = Survey(rows, best.centres, workers);
+    }
     if (gained) {
       failures = 0;
     } else if (jitter) {

@@ -8,13 +8,31 @@
 
 namespace mixwell::kmeans {
 
+// A share of the error that is too small to pursue.
+double rough_gain(const Rows& rows);
+
+// Whether single rows pull their weight, which makes for many local optima.
+inline bool has_small_clusters(const Rows& rows, size_t k) {
+  return rows.n <= 50 * k;
+}
+
 // Runs downhill roughly, by the quickest good method for the data's size.
 void settle(const Rows& rows, Descent& descent, const Control& control,
             Workers& workers);
 
-// The best descent found from a settled one. After the usual breaths, it takes
-// random ones until `patience` in a row have failed.
-Descent breathe(const Rows& rows, Descent best, size_t patience,
+// A breath's depth is the number of centres that it adds and removes. It falls
+// with each failure.
+struct Breaths {
+  size_t deepest;
+  size_t shallowest;
+  size_t patience;  // random breaths follow, until so many in a row have failed
+};
+
+// The depth to begin with, among k centres.
+size_t usual_depth(size_t k);
+
+// The best descent found from a settled one.
+Descent breathe(const Rows& rows, Descent best, Breaths breaths,
                 const Control& control, Random& random, Workers& workers);
 
 }  // namespace mixwell::kmeans

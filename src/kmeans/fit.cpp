@@ -1,6 +1,7 @@
 #include "kmeans/fit.h"
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
 #include "core/sample.h"
@@ -8,6 +9,7 @@
 #include "kmeans/breathing.h"
 #include "kmeans/hartigan.h"
 #include "kmeans/line.h"
+#include "kmeans/regions.h"
 #include "kmeans/seeding.h"
 
 namespace mixwell::kmeans {
@@ -108,29 +110,46 @@ bool is_confirmed(const Fit& fit) {
   return std::count_if(fit.runs.begin(), fit.runs.end(), agrees) > 1;
 }
 
-// Independent runs of seeding and breathing. Few rows per cluster make for many
-// local optima and cheap trials, so such runs are more patient. Other data gets
-// more runs until two agree.
+// One run of the search. Small clusters make for many local optima and cheap
+// trials, so it is more patient with them. Returns whether regions gained.
+bool improve(const Rows& rows, Descent& run, const Control& control,
+             Random& random, Workers& workers) {
+  const size_t k = run.centres.n_cols;
+  settle(rows, run, control, workers);
+  if (has_regions(k)) {
+    // Only deep breaths are worth their passes over all the centres.
+    const Breaths deep{usual_depth(k), std::max<size_t>(2, k / 40), 0};
+    run = breathe(rows, run, deep, control, random, workers);
+    return breathe_by_region(rows, run, control, random, workers);
+  }
+  const size_t patience = has_small_clusters(rows, k)
+                              ? std::min<size_t>(3 * k / 2, 24)
+                              : std::min<size_t>(k - 2, 8);
+  run = breathe(rows, run, {usual_depth(k), 1, patience}, control, random,
+                workers);
+  return false;
+}
+
+// Independent runs. With large clusters more are added until two agree, unless
+// regions gain, which are many runs in themselves.
 Fit search_rows(const Rows& rows, const Request& request, const arma::vec& mean,
                 const Random& random, Workers& workers) {
   constexpr size_t kMostRuns = 8;
   const size_t k = request.k;
-  const bool rugged = rows.n < 50 * k;
-  const size_t patience =
-      rugged ? std::min<size_t>(3 * k / 2, 24) : std::min<size_t>(k - 2, 8);
+  const bool rugged = has_small_clusters(rows, k);
   const size_t usual = rugged && k <= 12 ? 4 : 2;
   const Control control = request.control.quiet(0);
+  std::atomic<bool> regions_gained{false};
   const MakeRun make = [&](size_t /*start*/, Random& stream, Descent& run) {
     run = Descent("kmeans++",
                   plus_plus(rows, k, greedy_trials(k), mean, stream, workers));
-    settle(rows, run, control, workers);
-    run = breathe(rows, run, patience, control, stream, workers);
+    if (improve(rows, run, control, stream, workers)) regions_gained = true;
   };
   Fit fit;
   add_runs(fit, request.restarts > 0 ? request.restarts : usual, rows, control,
            random, workers, make);
   while (!rugged && request.restarts == 0 && fit.runs.size() < kMostRuns &&
-         !is_confirmed(fit)) {
+         !regions_gained && !is_confirmed(fit)) {
     add_runs(fit, 2, rows, control, random, workers, make);
   }
   return fit;
@@ -233,7 +252,8 @@ Tally label_rows(const Rows& rows, Descent& descent, bool by_size,
     if (renumber) {
       descent.renumber(arma::stable_sort_index(descent.weights, "descend"));
     }
-    Tally tally = assign(rows.local(), descent.centres, {labels}, workers);
+    Tally tally = assign(rows.local(), descent.centres,
+                         kernels::labels_from_one(labels), workers);
     if (rows.pieces != nullptr) tally = tally_pieces(rows, descent.centres);
     if (!renumber || rows.pieces != nullptr ||
         arma::approx_equal(tally.weights(), descent.weights, "reldiff",

@@ -31,7 +31,7 @@ Fit fit(const Rows& rows, const Request& request, const Random& random,
         Workers& workers);
 
 // Numbers the clusters by falling size if asked, and writes each row's label,
-// from 0. The descent goes on if renumbering broke a tie the other way.
+// from 1. The descent goes on if renumbering broke a tie the other way.
 Tally label_rows(const Rows& rows, Descent& descent, bool by_size,
                  const Control& control, int* labels, Workers& workers);
 

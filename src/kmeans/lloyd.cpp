@@ -16,7 +16,7 @@ class Partition {
         centres_(centres),
         workers_(workers),
         labels_(uninitialised<int>(rows.n)),
-        expiry_(uninitialised<double>(rows.n)),
+        expiry_(uninitialised<kernels::Expiry>(rows.n)),
         tally_(assign_all()) {}
 
   double error() const { return error_; }
@@ -51,7 +51,8 @@ class Partition {
   // Moves each empty cluster's centre to the row that is worst served.
   void refill_empty_clusters() {
     while (tally_.has_empty_cluster()) {
-      double* nearest = expiry_.get();
+      const auto distances = uninitialised<double>(rows_.n);
+      double* nearest = distances.get();
       assign(rows_, centres_, {labels_.get(), nearest}, workers_);
       for (size_t c = 0; c < centres_.n_cols; ++c) {
         if (tally_.rows(c) > 0) continue;
@@ -104,7 +105,7 @@ class Partition {
   arma::mat& centres_;
   Workers& workers_;
   std::unique_ptr<int[]> labels_;
-  std::unique_ptr<double[]> expiry_;
+  std::unique_ptr<kernels::Expiry[]> expiry_;
   double drift_ = 0;
   double error_ = 0;
   double exact_error_ = 0;

@@ -44,8 +44,8 @@ class Measured {
 
   std::vector<int> labels(const arma::mat& centres, Workers& workers) const {
     std::vector<int> labels(rows_.n);
-    kmeans::assign(rows_, centres, {labels.data()}, workers);
-    for (int& label : labels) ++label;
+    kmeans::assign(rows_, centres, kernels::labels_from_one(labels.data()),
+                   workers);
     return labels;
   }
 
@@ -118,7 +118,8 @@ Estimate start_from_kmeans(const Problem& problem, size_t k, Metric metric,
   control.tol = care == Care::converged ? 0 : 1e-3;
   kmeans::lloyd(rows, descent, control, workers);
   if (care == Care::searched && k > 2) {
-    descent = kmeans::breathe(rows, descent, 0, control, random, workers);
+    descent = kmeans::breathe(rows, descent, {kmeans::usual_depth(k), 1, 0},
+                              control, random, workers);
   }
   const std::vector<int> labels = measured.labels(descent.centres, workers);
   return start_from_partition(problem, labels.data(), k, random);

@@ -90,6 +90,18 @@ test_each_set("takes Lloyd's steps", function() {
   }
 })
 
+test_each_set("skips no row that should move, at any scale", function() {
+  for (k in c(2, 4, 30)) {
+    unit <- clouds(2500, 2, k, spread = 1)
+    expected <- reference_lloyd(unit, unit[seq_len(k), ])
+    for (scale in 2^c(-300, 0, 300)) {
+      fit <- fit_kmeans(unit * scale, k, unit[seq_len(k), ] * scale)
+      expect_equal(fit$cluster, expected$cluster)
+      expect_close(fit$trace$sse / scale^2, expected$sse)
+    }
+  }
+})
+
 test_each_set("has exp and log to full precision", function() {
   model <- gaussian_mixture(c(0.5, 0.5), c(-1, 1), c(1, 1))
   x <- c(seq(-4, 4, length.out = 997), 10^seq(0, 2.5, length.out = 50))

@@ -15,7 +15,8 @@ threaded_calls <- function(threads) {
     fit_gmm(wide, 3, "VEV", "kmeans", 2, control = control),
     fit_vb(large, control = control),
     fit_kmeans(large[, 1], 6, control = control),
-    select_k(small, 1:4, covariance = "all", control = control)$table
+    select_k(small, 1:4, covariance = "all", control = control)$table,
+    fit_kmeans(large[1:1500, ], 100, control = control)
   ))
   c(results, list(sample_clusters(results[[7]], 2)))
 }
