@@ -16,7 +16,7 @@ class Traversal {
  public:
   Traversal(const Rows& rows, const Components& components, Consumer& consumer)
       : tile_(rows),
-        by_row_(components),
+        by_row_(components, Consumer::kWantsEachRow),
         gaps_(rows, components),
         rows_(rows),
         components_(components),
@@ -24,7 +24,7 @@ class Traversal {
 
   void run(double* sums) {
     if (rows_.groups != nullptr) {
-      Responsibilities by_group(components_);
+      Responsibilities by_group(components_, Consumer::kWantsEachRow);
       for (size_t begin = 0; begin < rows_.n;) {
         begin = run_groups(begin, by_group);
       }
@@ -60,7 +60,7 @@ class Traversal {
     find_densities(true);
     if (rows_.labels != nullptr)
       by_row_.impose(rows_.labels + begin, tile_.rows);
-    if (Consumer::kWantsLabels) by_row_.most_probable(tile_.rows, labels_);
+    if (Consumer::kWantsEachRow) by_row_.most_probable(tile_.rows, labels_);
     by_row_.normalise(tile_.padded_rows, tile_.weights);
     consumer_.take({tile_, gaps_, begin, by_row_, by_row_, labels_});
   }
@@ -82,14 +82,15 @@ class Traversal {
     }
 
     if (rows_.labels != nullptr) by_group.impose(span.labels, span.units);
-    if (Consumer::kWantsLabels) by_group.most_probable(span.units, span.labels);
+    if (Consumer::kWantsEachRow)
+      by_group.most_probable(span.units, span.labels);
     by_group.normalise(padded_units, span.weights);
     consumer_.count_units(by_group, padded_units);
 
     for (size_t first = begin; first < span.end; first += kTileRows) {
       if (span.end - begin > kTileRows) load_tile(first, span.end);
       span.spread(tile_, by_group, components_.k, by_row_);
-      if (Consumer::kWantsLabels)
+      if (Consumer::kWantsEachRow)
         span.spread_results(tile_, by_group, labels_, by_row_.log_density);
       consumer_.take({tile_, gaps_, first, by_group, by_row_, labels_});
     }
@@ -107,7 +108,7 @@ class Traversal {
 
 class Summariser {
  public:
-  static constexpr bool kWantsLabels = false;
+  static constexpr bool kWantsEachRow = false;
 
   Summariser(const Rows& rows, const Components& components, double* sums)
       : layout_{components.form, rows.d},
@@ -151,7 +152,7 @@ class Summariser {
 
 class Explainer {
  public:
-  static constexpr bool kWantsLabels = true;
+  static constexpr bool kWantsEachRow = true;
 
   Explainer(size_t k, const Explanation& out) : k_(k), out_(out) {}
 

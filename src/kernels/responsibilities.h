@@ -3,9 +3,10 @@
 
 class Responsibilities {
  public:
-  explicit Responsibilities(const Components& components)
+  Responsibilities(const Components& components, bool keeps_densities)
       : k_(components.k),
         cutoff_(components.cutoff),
+        keeps_densities_(keeps_densities),
         values_(k_ * kTileStride),
         matters_(k_) {}
 
@@ -56,15 +57,19 @@ class Responsibilities {
       matters_[c] = reaches_cutoff(of(c), count);
       if (matters_[c]) exponentiate(of(c), count);
     }
-    for (size_t i = 0; i < count; i += kLanes) {
-      const Vec total = load(scale + i);
-      const Vec weight = load(weights + i);
-      const Vec log_total = log(total);
-      add_to(log_density + i, log_total);
-      store(scale + i, weight / total);
-      log_likelihood_ += weight * load(log_density + i);
-      log_certainty_ -= weight * log_total;
+    Vec largest{};
+    Vec log_totals{};
+    for (size_t i = 0; i < count; i += kStripRows) {
+      UNROLLED for (size_t at = 0; at < kStripRows; at += kLanes) {
+        largest += load(weights + i + at) * load(log_density + i + at);
+      }
+      log_totals += weigh_log_totals(i, weights + i);
+      UNROLLED for (size_t at = 0; at < kStripRows; at += kLanes) {
+        store(scale + i + at, load(weights + i + at) / load(scale + i + at));
+      }
     }
+    log_likelihood_ += largest + log_totals;
+    log_certainty_ -= log_totals;
   }
 
   void finish(double* sums) const {
@@ -73,9 +78,30 @@ class Responsibilities {
   }
 
   alignas(64) double scale[kTileRows];
-  alignas(64) double log_density[kTileRows];
+  alignas(64) double log_density[kTileRows];  // if `keeps_densities`
 
  private:
+  // The weighted logs of a strip's totals. Where the weights are alike, one log
+  // of their product serves.
+  INLINE Vec weigh_log_totals(size_t first, const double* weights) {
+    Vec product = load(scale + first);
+    Vec unlike{};
+    UNROLLED for (size_t at = kLanes; at < kStripRows; at += kLanes) {
+      product *= load(scale + first + at);
+      unlike = load(weights + at) == load(weights) ? unlike : splat(1);
+    }
+    if (!keeps_densities_ && lanes_not_above(unlike, Vec{}) == kAllLanes) {
+      return load(weights) * log(product);
+    }
+    Vec sum{};
+    UNROLLED for (size_t at = 0; at < kStripRows; at += kLanes) {
+      const Vec log_total = log(load(scale + first + at));
+      add_to(log_density + first + at, log_total);
+      sum += load(weights + at) * log_total;
+    }
+    return sum;
+  }
+
   void find_largest(size_t count) {
     for (size_t i = 0; i < count; i += kStripRows) {
       Vec largest[kStrip];
@@ -125,6 +151,7 @@ class Responsibilities {
   Vec log_certainty_{};
   size_t k_;
   double cutoff_;
+  bool keeps_densities_;
   Scratch<double> values_;
   Scratch<bool> matters_;
 };

@@ -124,28 +124,34 @@ struct Exp2Series {
 constexpr Exp2Series kExp2;
 
 // Replaces each x <= 0 by exp(x), or by zero at and below `cutoff` > -708.
-// Several vectors go through together to hide the polynomial's latency.
+// Several vectors, and the even and odd terms of each, go through side by side
+// to hide the polynomial's latency.
 template <size_t N>
 INLINE void exp_above(Vec (&x)[N], Vec cutoff) {
   // Adding this rounds to an integer, which is left in the low bits.
   constexpr double kRounder = 0x1.8p52;
   Vec whole[N];
   Vec fraction[N];
-  Vec power[N];
+  Vec square[N];
+  Vec even[N];
+  Vec odd[N];
   UNROLLED for (size_t r = 0; r < N; ++r) {
     const Vec exponent = x[r] * (1 / kLog2);
     whole[r] = exponent + kRounder;
     fraction[r] = exponent - (whole[r] - kRounder);
-    power[r] = splat(kExp2.terms[Exp2Series::kDegree]);
+    square[r] = fraction[r] * fraction[r];
+    even[r] = splat(kExp2.terms[Exp2Series::kDegree]);
+    odd[r] = splat(kExp2.terms[Exp2Series::kDegree - 1]);
   }
-  UNROLLED for (size_t p = 1; p <= Exp2Series::kDegree; ++p) {
-    const double term = kExp2.terms[Exp2Series::kDegree - p];
+  UNROLLED for (size_t p = Exp2Series::kDegree - 2; p > 0; p -= 2) {
     UNROLLED for (size_t r = 0; r < N; ++r) {
-      power[r] = power[r] * fraction[r] + term;
+      even[r] = even[r] * square[r] + kExp2.terms[p];
+      odd[r] = odd[r] * square[r] + kExp2.terms[p - 1];
     }
   }
   UNROLLED for (size_t r = 0; r < N; ++r) {
-    const Vec value = from_bits(to_bits(power[r]) + (to_bits(whole[r]) << 52U));
+    const Vec power = (even[r] * fraction[r] + odd[r]) * fraction[r] + 1;
+    const Vec value = from_bits(to_bits(power) + (to_bits(whole[r]) << 52U));
     x[r] = x[r] > cutoff ? value : Vec{};
   }
 }

@@ -20,6 +20,14 @@ RowNumbers some_complete_rows(const Rows& rows) {
 Dependence from_scatter(const arma::mat& scatter, const arma::vec& least) {
   constexpr double kUnexplainedShare = 1e-7;
   const size_t d = scatter.n_rows;
+  // The usual case, by LAPACK: a pivot is what the earlier columns leave.
+  const Precision precision(scatter);
+  if (precision.exists() &&
+      arma::all(kUnexplainedShare * scatter.diag() %
+                    arma::square(precision.root().diag()) <
+                1)) {
+    return {};
+  }
   // Regress the later columns on each column in turn, unless it adds nothing.
   arma::mat rest = scatter;
   arma::mat slopes(d, d, arma::fill::zeros);  // column j's on the earlier ones
