@@ -31,7 +31,9 @@ size_t count_blocks(size_t n, PassCost cost) {
   size_t blocks = 1;
   while (n / (2 * blocks) >= kLeastRows) {
     const double each = work / static_cast<double>(blocks);
-    const bool worthwhile = blocks < kEnoughBlocks && each >= 2 * least;
+    // A second block halves the time, and further ones only even it out.
+    const double needed = blocks == 1 ? least / 2 : 2 * least;
+    const bool worthwhile = blocks < kEnoughBlocks && each >= needed;
     if (!worthwhile && each <= kMostWork) break;
     blocks *= 2;
   }
@@ -39,11 +41,12 @@ size_t count_blocks(size_t n, PassCost cost) {
 }
 
 RowNumbers block_edges(const Rows& rows, size_t blocks) {
-  constexpr size_t kAlignment = 32;
+  // Kernels are quickest on whole tiles of 128 rows, or else whole strips.
+  const size_t step = rows.n / blocks >= 512 ? 128 : 32;
   RowNumbers edges(blocks + 1, rows.n);
   edges[0] = 0;
   for (size_t b = 1; b < blocks; ++b) {
-    size_t edge = b * rows.n / blocks / kAlignment * kAlignment;
+    size_t edge = (b * rows.n / blocks + step / 2) / step * step;
     edge = std::max(edge, edges[b - 1]);
     while (rows.continues_group(edge)) ++edge;
     edges[b] = edge;
