@@ -47,10 +47,10 @@ check_number <- function(x, call, zero = FALSE, arg = deparse(substitute(x))) {
 }
 
 check_flag <- function(x, call, arg = deparse(substitute(x))) {
-  if (!isTRUE(x) && !isFALSE(x)) {
+  if (!is.logical(x) || length(x) != 1 || is.na(x)) {
     abort_argument(x, arg, "TRUE or FALSE", call)
   }
-  isTRUE(x)
+  x[[1]]
 }
 
 check_choice <- function(x, choices, call, arg = deparse(substitute(x))) {

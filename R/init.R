@@ -104,8 +104,9 @@ simplify_start <- function(start, method) {
 
 check_start_centres <- function(start, data, arg, call) {
   centres <- as_points(start, arg, call, data$columns)
-  row <- which(rowSums(!is.finite(centres) | abs(centres) > 1e100) > 0)[1]
-  if (!is.na(row)) {
+  wrong <- !is.finite(centres) | abs(centres) > 1e100
+  if (any(wrong)) {
+    row <- which(rowSums(wrong) > 0)[1]
     abort(
       c(
         "Centre {row} in {.arg {arg}} has a missing or infinite entry.",

@@ -78,8 +78,9 @@ fit_kmeans <- function(x, k, init = "auto", restarts = NULL,
 
 new_kmeans <- function(result, data, scale, init, session, call) {
   k <- length(result$size)
+  names <- list(as.character(seq_len(k)), data$columns$names)
   in_data_units <- function(centres) {
-    dimnames(centres) <- list(seq_len(k), colnames(data$x))
+    dimnames(centres) <- names
     unscale_centres(centres, scale)
   }
   totss <- total_squares(data, scale)

@@ -21,6 +21,9 @@ unscale_centres <- function(centres, scale) {
 }
 
 scale_request <- function(request, scale) {
+  if (is.null(scale)) {
+    return(request)
+  }
   request$given <- lapply(request$given, function(start) {
     if (is.matrix(start)) scale_centres(start, scale) else start
   })

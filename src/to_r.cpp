@@ -81,10 +81,10 @@ Rcpp::List write_failure(const Degenerate& failure) {
 
 Rcpp::List write_kmeans_fit(const Rows& rows, kmeans::Fit& fit, bool by_size,
                             const Control& control, Workers& workers) {
-  kmeans::Descent& winner = fit.winner();
+  const kmeans::Descent& winner = fit.winner();
   Rcpp::IntegerVector cluster(Rcpp::no_init(static_cast<R_xlen_t>(rows.n)));
-  const kmeans::Tally tally = kmeans::label_rows(rows, winner, by_size, control,
-                                                 cluster.begin(), workers);
+  const kmeans::Tally tally =
+      kmeans::label_rows(rows, fit, by_size, control, cluster.begin(), workers);
   return Rcpp::List::create(_["cluster"] = cluster,
                             _["centers"] = write_centres(winner.centres),
                             _["size"] = write_vector(tally.weights()),

@@ -58,7 +58,7 @@ struct Bounds {
 
 // The layout of K-means sums: a header, then one record per cluster.
 struct ClusterSums {
-  enum Header : size_t { moves, gain, header_size = 8 };
+  enum Header : size_t { moves, header_size = 8 };
   // `utility` is the rise in error if the centre were removed.
   enum Record : size_t { rows, weight, error, utility, residual = 8 };
 

@@ -11,13 +11,13 @@ class Tallies {
         centres_(centres),
         layout_{tile.d},
         sums_(sums),
-        lanes_(lane_count()) {
-    lanes_.zero(lane_count());
-  }
+        columns_(allows_lanes(tile.source, centres.k) ? tile.d : 0),
+        lanes_(centres.k * lanes_each()) {}
 
   // Adds every row to its nearest centre's cluster.
   void add(const Neighbours& found, bool residuals) {
     if (suits_lanes(tile_.rows, residuals ? tile_.d : 0)) {
+      open_lanes();
       for (size_t c = 0; c < centres_.k; ++c) add_lanes(c, found, residuals);
       return;
     }
@@ -42,6 +42,7 @@ class Tallies {
     const size_t count = moved.count();
     if (count == 0) return;
     sums_[ClusterSums::moves] += static_cast<double>(count);
+    open_lanes();
     if (suits_lanes(2 * count, 2 * tile_.d)) {
       for (size_t c = 0; c < centres_.k; ++c) move_lanes(c, from, to);
       return;
@@ -50,26 +51,23 @@ class Tallies {
     moved.append_to(listed, 0, 0);
     tile_.arrange_by_row(listed, count);
     const Rows rows = tile_.source;
-    Vec rise{};
     for (size_t m = 0; m < count; ++m) {
-      const size_t i = listed[m];
-      const Vec before = join(rows, i, from[i], -1);
-      rise += tile_.weights[i] * (join(rows, i, to[i], 1) - before);
+      join(rows, listed[m], from[listed[m]], -1);
+      join(rows, listed[m], to[listed[m]], 1);
     }
-    sums_[ClusterSums::gain] -= sum_lanes(rise);
   }
 
   void finish() const {
-    if (!used_lanes_) return;
-    for (size_t c = 0; c < centres_.k; ++c) {
+    for (size_t c = 0; c < centres_.k && used_lanes_; ++c) {
+      const Vec* own = lanes(c);
       double* record = sums_ + layout_.record(c);
-      for (size_t f = 0; f < kTotals; ++f) record[f] += sum_lanes(lanes(c)[f]);
-      for (size_t j = 0; j < tile_.d; ++j) {
-        record[ClusterSums::residual + j] += sum_lanes(lanes(c)[kTotals + j]);
+      record[ClusterSums::error] += sum_lanes(rise(c));
+      if (columns_ == 0) continue;
+      for (size_t f = 0; f < kTotals; ++f) record[f] += sum_lanes(own[f]);
+      for (size_t j = 0; j < columns_; ++j) {
+        record[ClusterSums::residual + j] += sum_lanes(own[kTotals + j]);
+        record[ClusterSums::error] += sum_lanes(own[kTotals + columns_ + j]);
       }
-    }
-    for (size_t j = 0; j < tile_.d; ++j) {
-      sums_[ClusterSums::gain] -= sum_lanes(rises()[j]);
     }
   }
 
@@ -81,24 +79,29 @@ class Tallies {
     *reinterpret_cast<Pair*>(to) += pair;
   }
 
-  // Each cluster's totals and residuals, and then each column's rise in error.
-  size_t lane_count() const {
-    const bool possible = !tile_.source.has_gaps &&
-                          tile_.source.n >= 2 * kTileRows &&
-                          centres_.k <= 2 * kLanes;
-    return possible ? centres_.k * (kTotals + tile_.d) + tile_.d : 0;
+  static bool allows_lanes(const Rows& rows, size_t k) {
+    return !rows.has_gaps && rows.n >= 2 * kTileRows && k <= 2 * kLanes;
   }
-  INLINE Vec* lanes(size_t c) const { return lanes_ + c * (kTotals + tile_.d); }
-  INLINE Vec* rises() const { return lanes(centres_.k); }
+  // A cluster's totals, each column's residual, and each column's square. Last
+  // is the error that single rows bring, which needs lanes in any case.
+  INLINE size_t lanes_each() const {
+    return 1 + (columns_ > 0 ? kTotals + 2 * columns_ : 0);
+  }
+  INLINE Vec* lanes(size_t c) const { return lanes_ + c * lanes_each(); }
+  INLINE Vec& rise(size_t c) const { return lanes(c)[lanes_each() - 1]; }
+
+  // Most small passes never need them.
+  INLINE void open_lanes() {
+    if (!used_lanes_) lanes_.zero(centres_.k * lanes_each());
+    used_lanes_ = true;
+  }
 
   // Whether lanes are quicker than adding `rows` singly, in measured cycles.
-  INLINE bool suits_lanes(size_t rows, size_t columns) {
+  INLINE bool suits_lanes(size_t rows, size_t columns) const {
     const size_t by_lane = centres_.k * (3 + columns) * kTileRows / kLanes;
     const size_t by_row =
         rows * 8 + smaller(rows, 48) * columns * 8 / (1 + kLanes);
-    const bool suits = by_lane < by_row && lane_count() > 0;
-    used_lanes_ = used_lanes_ || suits;
-    return suits;
+    return columns_ > 0 && by_lane < by_row;
   }
 
   // 1 for each row with the label, and otherwise 0.
@@ -108,7 +111,7 @@ class Tallies {
 
   INLINE LaneSums residual_lanes(size_t c) const {
     return {tile_, shares_, centres_.values + c * padded(tile_.d),
-            lanes(c) + kTotals, rises()};
+            lanes(c) + kTotals, lanes(c) + kTotals + columns_};
   }
 
   INLINE void add_lanes(size_t c, const Neighbours& found, bool residuals) {
@@ -143,12 +146,12 @@ class Tallies {
     add_across_rows<Form::diagonal>(residual_lanes(c));
   }
 
-  INLINE Vec join(const Rows& rows, size_t i, int label, double sign) const {
+  INLINE void join(const Rows& rows, size_t i, int label, double sign) const {
     const auto c = static_cast<size_t>(label);
     const double weight = sign * tile_.weights[i];
     double* record = sums_ + ClusterSums{rows.d}.record(c);
     add_pair(record + ClusterSums::rows, Pair{sign, weight});
-    return add_residual(rows, i, c, weight, record);
+    rise(c) += weight * add_residual(rows, i, c, weight, record);
   }
 
   // Adds row i's residual about centre c, times `weight`. Returns its squared
@@ -177,6 +180,7 @@ class Tallies {
   Centres centres_;
   ClusterSums layout_;
   double* sums_;
+  size_t columns_;  // that have lanes: all or none
   Scratch<Vec> lanes_;
   bool used_lanes_ = false;
 };

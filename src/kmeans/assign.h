@@ -20,13 +20,18 @@ class Tally {
   double weight(size_t c, size_t j) const {
     return weight(c) - at(c, layout_.gaps() + j);
   }
-  double& residual(size_t c, size_t j) {
-    return sums_[layout_.record(c) + Layout::residual + j];
+  double residual(size_t c, size_t j) const {
+    return at(c, Layout::residual + j);
+  }
+  // Brings the sums up to date for a centre that has moved along column j.
+  void shift(size_t c, size_t j, double by) {
+    double* record = &sums_[layout_.record(c)];
+    record[Layout::error] -= by * (2 * residual(c, j) - weight(c, j) * by);
+    record[Layout::residual + j] -= weight(c, j) * by;
   }
 
-  // After reassign(): how many rows moved, and the error that this saved.
+  // After reassign(): how many rows moved.
   double moves() const { return sums_[Layout::moves]; }
-  double gain() const { return sums_[Layout::gain]; }
 
   const Sums& sums() const { return sums_; }
   size_t k() const;

@@ -239,14 +239,26 @@ Fit fit(const Rows& rows, const Request& request, const Random& random,
              run.history.origin = init_name(request.init);
              run.centres = run.initial =
                  first_centres(rows, request, s, mean, stream, workers);
-             lloyd(rows, run, request.control, workers);
+             auto ending = lloyd(rows, run, request.control, workers);
+             if (count == 1 && request.init == Init::given)
+               fit.ending = std::move(ending);
            });
   return fit;
 }
 
-Tally label_rows(const Rows& rows, Descent& descent, bool by_size,
+Tally label_rows(const Rows& rows, Fit& fit, bool by_size,
                  const Control& control, int* labels, Workers& workers) {
+  if (fit.ending && !by_size) {
+    const int* own = fit.ending->labels.get();
+    sum_blocks(
+        rows, {8, 0}, workers, [&](const Rows& block, size_t first, double*) {
+          std::transform(own + first, own + first + block.n, labels + first,
+                         [](int label) { return label + 1; });
+        });
+    return fit.ending->tally;
+  }
   constexpr size_t kMostRenumberings = 10;
+  Descent& descent = fit.winner();
   for (size_t round = 0;; ++round) {
     const bool renumber = by_size && round < kMostRenumberings;
     if (renumber) {

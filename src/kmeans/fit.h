@@ -21,6 +21,7 @@ struct Request {
 struct Fit {
   std::vector<Descent> runs;  // a failed one has a note and no objective
   size_t best = 0;
+  std::optional<Ending> ending;  // of a lone run, to save a pass
 
   Descent& winner() { return runs[best]; }
   const Descent& winner() const { return runs[best]; }
@@ -32,7 +33,7 @@ Fit fit(const Rows& rows, const Request& request, const Random& random,
 
 // Numbers the clusters by falling size if asked, and writes each row's label,
 // from 1. The descent goes on if renumbering broke a tie the other way.
-Tally label_rows(const Rows& rows, Descent& descent, bool by_size,
+Tally label_rows(const Rows& rows, Fit& fit, bool by_size,
                  const Control& control, int* labels, Workers& workers);
 
 // The data's mean in the rows' scaled units. Without gaps any row will do as a

@@ -58,9 +58,9 @@ void hartigan(const Rows& rows, Descent& descent, const Control& control,
   while (!tally.has_empty_cluster() &&
          history.iterations() < control.max_iter) {
     arma::mat centres = descent.centres;
-    double gain = 0;
-    move_to_means(centres, tally, gain);
-    bool changed = -gain > 1e-13 * descent.error();
+    const double before = tally.total_error();
+    move_to_means(centres, tally);
+    bool changed = tally.total_error() < before * (1 - 1e-13);
 
     arma::vec weights = tally.weights();
     const double lightest =

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace mixwell::kmeans {
 namespace {
+
+// Running sums lose digits as they fall, and beyond this are taken afresh.
+constexpr double kTrustedFall = 1e-4;
 
 // The assignment of rows to centres, kept up to date as the centres move. Only
 // rows near a boundary are looked at again, and sums change by the rows that
@@ -19,12 +23,12 @@ class Partition {
         expiry_(uninitialised<kernels::Expiry>(rows.n)),
         tally_(assign_all()) {}
 
-  double error() const { return error_; }
+  double error() const { return tally_.total_error(); }
   arma::vec weights() const { return tally_.weights(); }
 
   // One iteration. Returns whether any label may have changed.
   bool iterate() {
-    const arma::vec shifts = move_to_means(centres_, tally_, error_);
+    const arma::vec shifts = move_to_means(centres_, tally_);
     if (rows_.pieces != nullptr) return revisit_pieces();
     // A row's own centre and its rival can each have moved once.
     double largest = 0;
@@ -38,11 +42,9 @@ class Partition {
     const Tally changes = reassign(
         rows_, centres_, {labels_.get(), expiry_.get(), drift_}, workers_);
     tally_ += changes;
-    error_ -= changes.gain();
+    highest_errors_ = arma::max(highest_errors_, tally_.errors());
 
-    // Running sums lose digits as the error falls, so take them afresh.
-    constexpr double kTrustedFall = 1e-4;
-    const bool stale = error_ < kTrustedFall * exact_error_;
+    const bool stale = error() < kTrustedFall * exact_error_;
     if (stale) tally_ = assign_all();
     refill_empty_clusters();
     return stale || changes.moves() > 0;
@@ -67,6 +69,14 @@ class Partition {
       }
       tally_ = assign_all();
     }
+  }
+
+  std::optional<Ending> release() {
+    if (rows_.pieces != nullptr ||
+        arma::any(tally_.errors() < kTrustedFall * highest_errors_)) {
+      return std::nullopt;
+    }
+    return Ending{std::move(labels_), std::move(tally_)};
   }
 
  private:
@@ -97,7 +107,8 @@ class Partition {
                      {labels_.get(), nullptr, nullptr, expiry_.get(), true},
                      workers_);
     drift_ = 0;
-    error_ = exact_error_ = tally.total_error();
+    exact_error_ = tally.total_error();
+    highest_errors_ = tally.errors();
     return tally;
   }
 
@@ -107,8 +118,8 @@ class Partition {
   std::unique_ptr<int[]> labels_;
   std::unique_ptr<kernels::Expiry[]> expiry_;
   double drift_ = 0;
-  double error_ = 0;
   double exact_error_ = 0;
+  arma::vec highest_errors_;
   Tally tally_;
 };
 
@@ -127,28 +138,25 @@ void Descent::renumber(const arma::uvec& order) {
   for (arma::mat& step : path) step = step.cols(order).eval();
 }
 
-arma::vec move_to_means(arma::mat& centres, Tally& tally, double& error) {
+arma::vec move_to_means(arma::mat& centres, Tally& tally) {
   arma::vec shifts(centres.n_cols, arma::fill::zeros);
   for (size_t c = 0; c < centres.n_cols; ++c) {
     for (size_t j = 0; j < centres.n_rows; ++j) {
       const double weight = tally.weight(c, j);
       // A cluster may have no entry in a column, give or take rounding.
       if (weight <= 1e-12 * tally.weight(c)) continue;
-      double& residual = tally.residual(c, j);
       const double before = centres.at(j, c);
-      const double after = before + residual / weight;
-      const double shift = after - before;
-      centres.at(j, c) = after;
-      error -= shift * (2 * residual - weight * shift);
-      residual -= weight * shift;
+      centres.at(j, c) += tally.residual(c, j) / weight;
+      const double shift = centres.at(j, c) - before;
+      tally.shift(c, j, shift);
       shifts[c] += shift * shift;
     }
   }
   return arma::sqrt(shifts);
 }
 
-void lloyd(const Rows& rows, Descent& descent, const Control& control,
-           Workers& workers) {
+std::optional<Ending> lloyd(const Rows& rows, Descent& descent,
+                            const Control& control, Workers& workers) {
   History& history = descent.history;
   Partition partition(rows, descent.centres, workers);
   history.rows = rows.all_rows();
@@ -165,6 +173,7 @@ void lloyd(const Rows& rows, Descent& descent, const Control& control,
     }
   }
   descent.weights = partition.weights();
+  return partition.release();
 }
 
 }  // namespace mixwell::kmeans

@@ -2,6 +2,8 @@
 // centre, move each centre to the mean of its rows, and repeat.
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,12 +36,19 @@ struct Descent {
   std::vector<arma::mat> path;
 };
 
+// Each row's label, from 0, and the clusters' sums.
+struct Ending {
+  std::unique_ptr<int[]> labels;
+  Tally tally;
+};
+
 // Continues a descent until no label changes, or until an iteration gains less
-// than the share `control.tol` of the error. No cluster is left empty.
-void lloyd(const Rows& rows, Descent& descent, const Control& control,
-           Workers& workers);
+// than the share `control.tol` of the error. No cluster is left empty. It
+// returns where the rows ended, unless that must be measured afresh.
+std::optional<Ending> lloyd(const Rows& rows, Descent& descent,
+                            const Control& control, Workers& workers);
 
 // Moves each centre to its cluster's mean. Returns how far each one went.
-arma::vec move_to_means(arma::mat& centres, Tally& tally, double& error);
+arma::vec move_to_means(arma::mat& centres, Tally& tally);
 
 }  // namespace mixwell::kmeans

@@ -15,6 +15,7 @@ std::vector<Fit> sweep(const Rows& rows, const std::vector<Request>& requests,
     const size_t c = count - 1 - turn;
     try {
       fits[c] = fit(rows, requests[c], random.stream(c), workers);
+      fits[c].ending.reset();  // or each k would hold a label for every row
     } catch (const Degenerate& failure) {
       fits[c].runs.resize(1);
       fits[c].winner().history.note = failure.what();

@@ -49,6 +49,18 @@ test_that("a start far from the data costs no precision", {
   expect_close(fit$centers, rowsum(x, fit$cluster) / fit$size, 1e-13)
 })
 
+test_that("each cluster's error is that of its rows, however far it fell", {
+  loose <- clouds(700, 2, 2, spread = 3)
+  for (width in c(1, 1e-2, 1e-6, 0)) {
+    x <- rbind(loose, 50 + width * loose[1:300, ])
+    fit <- fit_kmeans(x, 3, rbind(loose[1:2, ], c(48, 48)))
+    squares <- rowSums((x - fit$centers[fit$cluster, ])^2)
+    expected <- as.vector(rowsum(squares, fit$cluster))
+    expect_true(all(abs(fit$withinss - expected) <= 1e-10 * expected))
+    expect_equal(fit$cluster, predict(fit, x))
+  }
+})
+
 test_that("standardising clusters z-scores, with centres in the data's units", {
   x <- as.matrix(USArrests)
   fit <- fit_kmeans(x, 4, x[1:4, ], standardize = TRUE)
