@@ -30,8 +30,9 @@ class Traversal {
       }
       by_group.finish(sums);
     } else {
-      for (size_t begin = 0; begin < rows_.n; begin += kTileRows) {
-        run_rows(begin);
+      const size_t step = rows_at_once();
+      for (size_t begin = 0; begin < rows_.n; begin += step) {
+        run_rows(begin, smaller(begin + step, rows_.n));
       }
       by_row_.finish(sums);
     }
@@ -39,6 +40,13 @@ class Traversal {
   }
 
  private:
+  // Separable forms do little with each entry, so their tile must stay in the
+  // nearest cache.
+  size_t rows_at_once() const {
+    const bool spills = rows_.d > 40 && rows_.d <= 90;
+    return spills && components_.form != Form::full ? kHalfTile : kTileRows;
+  }
+
   void load_tile(size_t begin, size_t end) {
     tile_.load_range(begin, smaller(kTileRows, end - begin));
     gaps_.solve(tile_);
@@ -55,8 +63,8 @@ class Traversal {
     }
   }
 
-  void run_rows(size_t begin) {
-    load_tile(begin, rows_.n);
+  void run_rows(size_t begin, size_t end) {
+    load_tile(begin, end);
     find_densities(true);
     if (rows_.labels != nullptr)
       by_row_.impose(rows_.labels + begin, tile_.rows);

@@ -1,6 +1,7 @@
 // A tile of rows, which stays in cache while a kernel works on it.
 
 constexpr size_t kTileRows = 128;
+constexpr size_t kHalfTile = kTileRows / 2;
 // The extra cache line stops a tile's columns from competing for cache sets.
 constexpr size_t kTileStride = kTileRows + 8;
 // A strip is the rows that one block of registers covers.
@@ -73,19 +74,21 @@ class Tile {
     // There are too many streams for the CPU to foresee, so each column calls
     // for one that is a few turns ahead, in this tile or a later one.
     size_t next_column = kColumnsAhead % d;
-    size_t next_row = begin + kColumnsAhead / d * kTileRows;
+    size_t next_row = begin + kColumnsAhead / d * count;
     for (size_t j = 0; j < d; ++j) {
       const double* from = source.column(j) + begin;
-      if (count < kTileRows) {
+      if (count % kHalfTile != 0) {
         copy_scaled(from, count, scale(j), column(j));
         continue;
       }
-      const size_t ahead = smaller(next_row, source.n - kTileRows);
-      copy_column(from, scale(j), column(j),
-                  source.column(next_column) + ahead);
+      const size_t ahead = smaller(next_row, source.n - count);
+      const double* upcoming = source.column(next_column) + ahead;
+      for (size_t i = 0; i < count; i += kHalfTile) {
+        copy_half(from + i, scale(j), column(j) + i, upcoming + i);
+      }
       if (++next_column < d) continue;
       next_column = 0;
-      next_row += kTileRows;
+      next_row += count;
     }
     if (source.weights != nullptr) {
       copy_scaled(source.weights + begin, count, 1, weights);
@@ -160,9 +163,9 @@ class Tile {
  private:
   static constexpr size_t kColumnsAhead = 4;
 
-  INLINE static void copy_column(const double* from, double scale, double* to,
-                                 const double* upcoming) {
-    UNROLLED for (size_t line = 0; line < kTileRows; line += 8) {
+  INLINE static void copy_half(const double* from, double scale, double* to,
+                               const double* upcoming) {
+    UNROLLED for (size_t line = 0; line < kHalfTile; line += 8) {
       __builtin_prefetch(upcoming + line);
       UNROLLED for (size_t i = line; i < line + 8; i += kLanes) {
         store(to + i, load(from + i) * scale);
