@@ -8,9 +8,10 @@
 #'   still to come, per row, is estimated to be below this. `0` runs until
 #'   `max_iter` or an exact fixed point. K-means always runs until no label
 #'   changes.
-#' @param accelerate `TRUE` or `FALSE`: whether EM and VB leap ahead by SQUAREM
-#'   (Varadhan and Roland 2008). A leap is kept only if the objective rises,
-#'   and is followed by an ordinary step in the same iteration.
+#' @param accelerate `TRUE` or `FALSE`: whether EM and VB leap ahead, by
+#'   SQUAREM (Varadhan and Roland 2008) and in a long finish by L-BFGS. A leap
+#'   is kept only if the objective rises, and is followed by an ordinary step in
+#'   the same iteration.
 #' @param variance_floor `"auto"`, or a number from 0 to 1: that share of each
 #'   column's variance. See below.
 #' @param ridge Number added to the diagonal of each covariance after EM's

@@ -36,8 +36,8 @@ bool is_same(const Mixture& a, const Mixture& b) {
 }
 
 std::optional<Point> try_leap(const Problem& problem, const Run& run,
-                              Squarem& squarem) {
-  const auto far = squarem.leap(run.statistics(), run.mixture());
+                              Leaps& leaps) {
+  const auto far = leaps.leap(run.statistics(), run.mixture());
   if (!far) return std::nullopt;
   std::optional<Point> landing;
   try {
@@ -46,7 +46,11 @@ std::optional<Point> try_leap(const Problem& problem, const Run& run,
   } catch (const Degenerate&) {
     landing.reset();
   }
-  squarem.learn(landing.has_value());
+  if (landing) {
+    leaps.succeed(*far, landing->summary.statistics);
+  } else {
+    leaps.fail();
+  }
   return landing;
 }
 
@@ -80,6 +84,7 @@ void Run::climb(const Problem& problem, const Control& control, double rival) {
       iterate(problem, control);
     }
     history.converged = has_converged();
+    if (history.converged) leaps_.end_finish();
     judge(problem);
   } catch (const Degenerate& reason) {
     fail(reason);
@@ -92,9 +97,11 @@ void Run::iterate(const Problem& problem, const Control& control) {
   const Model& model = problem.model;
   const bool accelerate = control.accelerate && model.is_monotone();
   std::optional<Point> landing;
-  if (accelerate) landing = try_leap(problem, *this, squarem_);
+  if (gain_to_come_ <= kNearTop * problem.n) leaps_.begin_finish();
+  if (accelerate) landing = try_leap(problem, *this, leaps_);
   const Estimate& from = landing ? landing->estimate : estimate;
-  Statistics& evidence = (landing ? landing->summary : summary).statistics;
+  const Statistics& evidence =
+      (landing ? landing->summary : summary).statistics;
   const double before = landing ? landing->objective() : objective();
 
   Point next(problem, model.update(evidence, from));
@@ -116,7 +123,7 @@ void Run::iterate(const Problem& problem, const Control& control) {
     gain_to_come_ = 0;
   }
 
-  if (accelerate) squarem_.remember(std::move(evidence));
+  if (accelerate) leaps_.remember(evidence, next.summary.statistics);
   estimate = std::move(next.estimate);
   summary = std::move(next.summary);
   record(bound, control);
@@ -126,9 +133,9 @@ void Run::iterate(const Problem& problem, const Control& control) {
 // after a leap they shrink faster than they will, which its length corrects.
 void Run::note_gain(double gain, bool follows_plain_step) {
   const bool shrinks = follows_plain_step && gain < last_gain_;
-  gain_to_come_ = shrinks ? gain * std::max(1 / (1 - gain / last_gain_),
-                                            squarem_.slowness())
-                          : HUGE_VAL;
+  gain_to_come_ =
+      shrinks ? gain * std::max(1 / (1 - gain / last_gain_), leaps_.slowness())
+              : HUGE_VAL;
   last_gain_ = gain;
 }
 
@@ -168,7 +175,7 @@ void Run::forget_parameters() {
   initial = estimate = {};
   summary = {};
   path = {};
-  squarem_ = {};
+  leaps_ = {};
 }
 
 bool Run::beats(const Run& other, double margin) const {

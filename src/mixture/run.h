@@ -6,10 +6,13 @@
 #include <vector>
 
 #include "core/history.h"
+#include "mixture/leaps.h"
 #include "mixture/model.h"
-#include "mixture/squarem.h"
 
 namespace mixwell {
+
+// A gain still to come, per row, that is small enough to tell optima apart.
+constexpr double kNearTop = 1e-5;
 
 class Run {
  public:
@@ -56,7 +59,7 @@ class Run {
   void fail(const Degenerate& reason);
   bool has_prospect(double rival) const;
 
-  Squarem squarem_;
+  Leaps leaps_;
   double last_gain_ = 0;
   double gain_to_come_ = HUGE_VAL;
 };

@@ -11,9 +11,6 @@
 namespace mixwell {
 namespace {
 
-// Enough to tell optima apart.
-constexpr double kSearchTolerance = 1e-5;
-
 constexpr size_t kLargerSample = 10;
 
 // Whether more than about one row in a hundred could go either way.
@@ -130,7 +127,7 @@ size_t search_size(const Problem& problem, size_t k) {
 }
 
 Control search_control(const Control& control) {
-  return control.quiet(std::max(control.tol, kSearchTolerance));
+  return control.quiet(std::max(control.tol, kNearTop));
 }
 
 Effort usual_effort(const Problem& /*problem*/, const Request& request) {
@@ -222,7 +219,7 @@ void finish(const Problem& problem, const Control& control, Fit& fit) {
   const std::string origin = winner.history.origin;
   Run whole =
       run_from(problem, origin, control, [&] { return winner.initial; });
-  if (winner.beats(whole, kSearchTolerance * problem.n)) {
+  if (winner.beats(whole, kNearTop * problem.n)) {
     whole = run_from(problem, origin, control, [&] { return winner.estimate; });
   }
   winner = std::move(whole);

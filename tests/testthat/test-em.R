@@ -62,6 +62,28 @@ test_that("leaps reach the same optimum in far fewer iterations", {
   expect_lt(fast$iterations, plain$iterations / 4)
 })
 
+test_that("a long finish is quick, and leaves nothing for optim() to gain", {
+  x <- withr::with_seed(1, {
+    c(rnorm(1500), rnorm(1000, 1.2, 0.7), rnorm(1500, 2.5, 1.2))
+  })
+  start <- gaussian_mixture(rep(1 / 3, 3), c(-0.5, 1, 3), c(1, 1, 1))
+  fit <- fit_gmm(x, 3, init = start)
+  # Plain EM takes 20,000 iterations, and SQUAREM alone about 900.
+  expect_lt(fit$iterations, 400)
+  expect_true(all(diff(fit$trace$loglik) >= 0))
+
+  loglik <- function(p) {
+    densities <- vapply(1:3, \(j) dnorm(x, p[3 + j], exp(p[6 + j])), x)
+    sum(log(densities %*% proportions(exp(p[1:3]))))
+  }
+  found <- c(log(fit$proportions), fit$means, log(fit$covariances) / 2)
+  best <- optim(
+    found, loglik,
+    method = "BFGS", control = list(fnscale = -1, reltol = 1e-14)
+  )
+  expect_lt(best$value - fit$loglik, 20 * 1e-8 * 4000)
+})
+
 test_that("the ridge is added after each M-step", {
   x <- clouds(120, 2, 2)
   start <- first_rows_start(x, 2)
