@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/pieces.h"
+#include "core/sample.h"
 #include "search/anchors.h"
 #include "search/growth.h"
 #include "search/merges.h"
@@ -36,8 +37,8 @@ class Round {
   // Cheap moves come first, and the first to gain ends the round.
   std::optional<Run> play(double margin) {
     std::optional<Run> best;
-    for (const auto propose :
-         {&Round::shrinking, &Round::exchanging, &Round::growing}) {
+    for (const auto propose : {&Round::shrinking, &Round::exchanging,
+                               &Round::growing, &Round::shaking}) {
       const Moves moves = (this->*propose)();
       for (size_t first = 0; first < moves.size(); first += kMovesAtOnce) {
         for (Run& trial : try_moves(moves, first)) {
@@ -92,11 +93,14 @@ class Round {
     return problem_.model.start(statistics, &run_.estimate);
   }
 
+  size_t component_size() const {
+    const Moments& any = run_.statistics()[0];
+    return any.mean.n_elem + any.scatter.n_elem;
+  }
+
   // About what VB charges for one more component.
   double price_of_component() const {
-    const Moments& any = run_.statistics()[0];
-    return static_cast<double>(any.mean.n_elem + any.scatter.n_elem) *
-           std::log(problem_.n);
+    return static_cast<double>(component_size()) * std::log(problem_.n);
   }
 
   Moves shrinking() {
@@ -182,6 +186,35 @@ class Round {
       }
     }
     return moves;
+  }
+
+  // With few rows for each parameter, a row on a border holds its component
+  // in place by its own pull. A fit to half of the rows lets such rows go.
+  // With under a row each, all that is left to gain is noise.
+  Moves shaking() {
+    const size_t rows_each = problem_.rows.n / (k_ * component_size());
+    if (is_cautious() || problem_.model.size_limit() || rows_each < 1 ||
+        rows_each >= 10) {
+      return {};
+    }
+    Moves moves;
+    for (size_t m = 0; m < effort_.moves; ++m) {
+      moves.push_back({"shake", [this, stream = random_.split()] {
+                         return of_half(stream);
+                       }});
+    }
+    return moves;
+  }
+
+  Statistics of_half(Random random) const {
+    const RowCopy half = sample_observations(
+        problem_.rows, (problem_.rows.n + 1) / 2, random, problem_.workers());
+    if (half.view().n == 0) throw too_few_rows();
+    const Problem part(problem_.model, half.view());
+    Statistics statistics = part.pass(run_.mixture()).statistics;
+    for (Moments& moments : statistics)
+      moments = moments.scaled(problem_.n / part.n);
+    return statistics;
   }
 
   // The grown fit settles a little, and so shows which two it can best spare.

@@ -77,6 +77,14 @@ test_that("EM reaches the best known sound optima, by search or by restarts", {
   }
 })
 
+test_that("EM lets go of border rows that hold a component in place", {
+  skip_if_not_installed("mclust")
+  x <- mclust::wdbc[3:12]
+  # Mclust() reaches 4312.68. An optimum three rows away has 4310.45.
+  logliks <- under_seeds(fit_gmm(x, 2)$loglik, 1:100)
+  expect_gte(mean(logliks > 4312.68), 0.96)
+})
+
 test_that("a spurious maximum loses to a lower sound one", {
   withr::local_seed(1)
   x <- rbind(matrix(rnorm(120), 60), matrix(rnorm(120, 3), 60))
