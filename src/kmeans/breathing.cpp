@@ -133,9 +133,11 @@ Descent breathe(const Rows& rows, Descent best, Breaths breaths,
 
     const bool gained = trial.error() < best.error() * (1 - rough_gain(rows));
     if (trial.error() < best.error() * (1 - 1e-12)) {
-      best = std::move(trial);
+      std::swap(best, trial);
+      best.rivals = std::move(trial.rivals);
       survey = Survey(rows, best.centres, workers);
     }
+    best.rivals.emplace(trial.error(), std::move(trial.centres));
     if (gained) {
       failures = 0;
     } else if (jitter) {

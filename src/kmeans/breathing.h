@@ -8,6 +8,9 @@
 
 namespace mixwell::kmeans {
 
+// Settled descents whose errors are within this ratio count as one optimum.
+constexpr double kSameOptimum = 1 + 3e-4;
+
 // A share of the error that is too small to pursue.
 double rough_gain(const Rows& rows);
 

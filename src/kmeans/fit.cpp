@@ -4,12 +4,12 @@
 #include <atomic>
 #include <utility>
 
-#include "core/sample.h"
 #include "data/columns.h"
 #include "kmeans/breathing.h"
 #include "kmeans/hartigan.h"
 #include "kmeans/line.h"
 #include "kmeans/regions.h"
+#include "kmeans/sample.h"
 #include "kmeans/seeding.h"
 
 namespace mixwell::kmeans {
@@ -64,48 +64,10 @@ arma::mat first_centres(const Rows& rows, const Request& request, size_t start,
   }
 }
 
-// A sample that favours rows far from a rough solution and rows of its small
-// clusters, so that neither is lost (Bachem, Lucic and Krause 2017).
-RowCopy sample_by_sensitivity(const Rows& rows, size_t k, size_t size,
-                              const arma::vec& mean, Random random,
-                              Workers& workers) {
-  const double total = rows.total_weight();
-  const RowCopy uniform =
-      sample_rows(rows, size / 2, nullptr, total, random, workers);
-  const size_t distinct = count_distinct_rows(uniform.view(), k);
-  arma::mat rough = random_points(uniform.view(), 1, mean, random, workers);
-  try {
-    rough = extend(uniform.view(), rough, distinct, 1, mean, random, workers);
-  } catch (const Degenerate&) {
-    // Rows with gaps can differ and yet be no distance apart. One centre
-    // serves.
-  }
-
-  const auto labels = uninitialised<int>(rows.n);
-  const auto importance = uninitialised<double>(rows.n);
-  const Tally tally =
-      assign(rows, rough, {labels.get(), importance.get()}, workers);
-  arma::vec per_row(rough.n_cols);
-  for (size_t c = 0; c < rough.n_cols; ++c) {
-    per_row[c] =
-        1 / total + 1 / (static_cast<double>(rough.n_cols) * tally.weight(c));
-  }
-  const double error = tally.total_error();
-  const double per_error = error > 0 ? 1 / error : 0;
-  sum_blocks(rows, {16, 0}, workers,
-             [&](const Rows& block, size_t first, double*) {
-               for (size_t i = first; i < first + block.n; ++i) {
-                 importance[i] = importance[i] * per_error +
-                                 per_row[static_cast<size_t>(labels[i])];
-               }
-             });
-  return sample_rows(rows, size, importance.get(), total, random, workers);
-}
-
 // Whether another run has come close to the winner by its own way.
 bool is_confirmed(const Fit& fit) {
   const auto agrees = [&](const Descent& run) {
-    return run.error() <= fit.winner().error() * (1 + 3e-4);
+    return run.error() <= fit.winner().error() * kSameOptimum;
   };
   return std::count_if(fit.runs.begin(), fit.runs.end(), agrees) > 1;
 }
@@ -124,7 +86,7 @@ bool improve(const Rows& rows, Descent& run, const Control& control,
   }
   const size_t patience = has_small_clusters(rows, k)
                               ? std::min<size_t>(3 * k / 2, 24)
-                              : std::min<size_t>(k - 2, 8);
+                              : std::min<size_t>(2 * (k - 2), 8);
   run = breathe(rows, run, {usual_depth(k), 1, patience}, control, random,
                 workers);
   return false;
@@ -158,9 +120,7 @@ Fit search_rows(const Rows& rows, const Request& request, const arma::vec& mean,
 Fit search(const Rows& rows, const Request& request, const arma::vec& mean,
            const Random& random, Workers& workers) {
   const size_t k = request.k;
-  const size_t sample_size =
-      std::max({size_t{3000}, k * std::max<size_t>(200, 4 * rows.d),
-                std::min<size_t>(rows.n / 8, 30000)});
+  const size_t sample_size = search_size(rows, k);
   Fit fit;
   const auto continue_from = [&](const char* origin, const arma::mat& centres) {
     fit.runs.emplace_back(origin, centres);
@@ -197,7 +157,9 @@ Fit search(const Rows& rows, const Request& request, const arma::vec& mean,
     const bool fills_k = count_distinct_rows(sample.view(), k) == k;
     fit = search_rows(fills_k ? sample.view() : rows, request, mean,
                       random.stream(1), workers);
-    if (fills_k) continue_from("sample", arma::mat(fit.winner().centres));
+    if (fills_k)
+      continue_from("sample",
+                    carry_over(rows, k, fit.runs, request.control, workers));
   } else {
     fit = search_rows(rows, request, mean, random.stream(1), workers);
   }

@@ -2,6 +2,7 @@
 // centre, move each centre to the mean of its rows, and repeat.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -34,6 +35,8 @@ struct Descent {
   arma::mat centres;
   arma::vec weights;  // of the clusters where the descent stopped
   std::vector<arma::mat> path;
+  // Where the search's other trials ended, by their error.
+  std::map<double, arma::mat> rivals;
 };
 
 // Each row's label, from 0, and the clusters' sums.
