@@ -131,6 +131,13 @@ test_that("VB finds the number of groups", {
   )
 })
 
+test_that("all the rows choose among a sample's close optima", {
+  x <- clouds(12000, 4, 9, spread = 1.2, seed = 6)
+  best <- under_seeds(fit_kmeans(x, 8, "kmeans++", 60)$tot.withinss, 1)
+  errors <- under_seeds(fit_kmeans(x, 8)$tot.withinss, 1:30)
+  expect_lte(sum(errors > 1.001 * best), 3)
+})
+
 test_that("a sample does not lose a tiny cluster", {
   skip_on_cran()
   withr::local_seed(1)
