@@ -42,7 +42,7 @@ class Tallies {
     const size_t count = moved.count();
     if (count == 0) return;
     sums_[ClusterSums::moves] += static_cast<double>(count);
-    open_lanes();
+    open_lanes();  // either way, for rise()
     if (suits_lanes(2 * count, 2 * tile_.d)) {
       for (size_t c = 0; c < centres_.k; ++c) move_lanes(c, from, to);
       return;

@@ -137,7 +137,9 @@ Descent breathe(const Rows& rows, Descent best, Breaths breaths,
       best.rivals = std::move(trial.rivals);
       survey = Survey(rows, best.centres, workers);
     }
-    best.rivals.emplace(trial.error(), std::move(trial.centres));
+    if (!trial.centres.empty()) {
+      best.rivals.emplace(trial.error(), std::move(trial.centres));
+    }
     if (gained) {
       failures = 0;
     } else if (jitter) {

@@ -72,8 +72,7 @@ bool is_confirmed(const Fit& fit) {
   return std::count_if(fit.runs.begin(), fit.runs.end(), agrees) > 1;
 }
 
-// One run of the search. Small clusters make for many local optima and cheap
-// trials, so it is more patient with them. Returns whether regions gained.
+// One run of the search. Returns whether regions gained.
 bool improve(const Rows& rows, Descent& run, const Control& control,
              Random& random, Workers& workers) {
   const size_t k = run.centres.n_cols;
@@ -84,6 +83,7 @@ bool improve(const Rows& rows, Descent& run, const Control& control,
     run = breathe(rows, run, deep, control, random, workers);
     return breathe_by_region(rows, run, control, random, workers);
   }
+  // Small clusters make for many local optima, and for cheap trials.
   const size_t patience = has_small_clusters(rows, k)
                               ? std::min<size_t>(3 * k / 2, 24)
                               : std::min<size_t>(2 * (k - 2), 8);

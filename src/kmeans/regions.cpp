@@ -11,7 +11,8 @@ namespace mixwell::kmeans {
 namespace {
 
 constexpr size_t kCentresInRegion = 30;
-constexpr Breaths kRegionBreaths{3, 1, 10};
+constexpr Breaths kRegionBreaths{/*deepest=*/3, /*shallowest=*/1,
+                                 /*patience=*/10};
 constexpr size_t kIdleRounds = 3;
 
 // The share of the error that a round of all regions should gain.
@@ -108,10 +109,14 @@ bool has_regions(size_t k) { return k >= 3 * kCentresInRegion; }
 bool breathe_by_region(const Rows& rows, Descent& best, const Control& control,
                        Random& random, Workers& workers) {
   const double goal = best.error() * (1 - worthwhile_gain(rows));
-  Descent trial("breathing",
-                improve_regions(rows, best.centres, control, random, workers));
-  settle(rows, trial, control, workers);
-  if (trial.error() < best.error()) best = std::move(trial);
+  try {
+    Descent trial("breathing", improve_regions(rows, best.centres, control,
+                                               random, workers));
+    settle(rows, trial, control, workers);
+    if (trial.error() < best.error()) best = std::move(trial);
+  } catch (const Degenerate&) {
+    return false;  // rows with gaps could not fill every cluster
+  }
   return best.error() < goal;
 }
 

@@ -27,9 +27,10 @@ std::vector<Descent> close_optima(const std::vector<Descent>& runs,
   double last = 0;
   for (const auto& [error, centres] : met) {
     const bool rival = error > last * kSameOptimum && error <= limit;
-    if (!close.empty() && (!rival || close.size() == most)) continue;
-    close.emplace_back("", centres);
-    last = error;
+    if (close.empty() || (rival && close.size() < most)) {
+      close.emplace_back("", centres);
+      last = error;
+    }
   }
   return close;
 }
@@ -85,8 +86,13 @@ arma::mat carry_over(const Rows& rows, size_t k,
   std::vector<Descent> close = close_optima(runs, in_doubt ? 8 : 1);
   if (close.size() == 1) return close[0].centres;
   control.keep_path = false;
-  for_each_fit(rows, close.size(), false, workers,
-               [&](size_t c) { settle(rows, close[c], control, workers); });
+  for_each_fit(rows, close.size(), false, workers, [&](size_t c) {
+    try {
+      settle(rows, close[c], control, workers);
+    } catch (const Degenerate&) {
+      close[c].history.objective.clear();  // so that it loses
+    }
+  });
   const auto is_lower = [](const Descent& a, const Descent& b) {
     return a.error() < b.error();
   };

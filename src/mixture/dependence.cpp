@@ -20,7 +20,8 @@ RowNumbers some_complete_rows(const Rows& rows) {
 Dependence from_scatter(const arma::mat& scatter, const arma::vec& least) {
   constexpr double kUnexplainedShare = 1e-7;
   const size_t d = scatter.n_rows;
-  // The usual case, by LAPACK: a pivot is what the earlier columns leave.
+  // The usual case, quickly: a Cholesky pivot is what the earlier columns
+  // leave.
   const Precision precision(scatter);
   if (precision.exists() &&
       arma::all(kUnexplainedShare * scatter.diag() %

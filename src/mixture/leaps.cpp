@@ -91,8 +91,8 @@ void Leaps::succeed(const Statistics& far, const Statistics& landing) {
   if (uses_secants()) add_step(far, landing);
 }
 
-void Leaps::end_finish() {
-  if (is_finishing_) steps_.clear();
+void Leaps::free_steps() {
+  if (uses_secants()) steps_.clear();
 }
 
 void Leaps::fail() { longest_allowed_ = std::max(2.0, length_ / kGrowth); }

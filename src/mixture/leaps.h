@@ -30,8 +30,8 @@ class Leaps {
   // The last leap, to `far`, raised the objective, and its pass gave `landing`.
   void succeed(const Statistics& far, const Statistics& landing);
   void fail();
-  // Frees the steps of a finish, which is over.
-  void end_finish();
+  // For a run that has converged, which may be kept for long.
+  void free_steps();
 
   // The longest useful leap so far, in plain steps: how slowly they converge.
   double slowness() const { return slowness_; }
@@ -44,6 +44,7 @@ class Leaps {
 
   bool uses_secants() const;
   void add_step(const Statistics& from, const Statistics& to);
+  // These set `length_`. It is NaN if the run has stood still.
   arma::vec squarem(const FlatMetric& metric);
   arma::vec quasi_newton(const FlatMetric& metric);
 

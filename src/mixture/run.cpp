@@ -84,7 +84,7 @@ void Run::climb(const Problem& problem, const Control& control, double rival) {
       iterate(problem, control);
     }
     history.converged = has_converged();
-    if (history.converged) leaps_.end_finish();
+    if (history.converged) leaps_.free_steps();
     judge(problem);
   } catch (const Degenerate& reason) {
     fail(reason);
@@ -97,8 +97,11 @@ void Run::iterate(const Problem& problem, const Control& control) {
   const Model& model = problem.model;
   const bool accelerate = control.accelerate && model.is_monotone();
   std::optional<Point> landing;
-  if (gain_to_come_ <= kNearTop * problem.n) leaps_.begin_finish();
-  if (accelerate) landing = try_leap(problem, *this, leaps_);
+  // Only a plain step can show that the run has converged.
+  const bool may_be_done =
+      has_leapt_ && last_gain_ * leaps_.slowness() <= control.tol * problem.n;
+  if (accelerate && !may_be_done) landing = try_leap(problem, *this, leaps_);
+  has_leapt_ = landing.has_value();
   const Estimate& from = landing ? landing->estimate : estimate;
   const Statistics& evidence =
       (landing ? landing->summary : summary).statistics;
@@ -114,6 +117,7 @@ void Run::iterate(const Problem& problem, const Control& control) {
       (next.estimate.penalty - from.penalty);
 
   note_gain(std::abs(next.objective() - before), !landing);
+  if (gain_to_come_ <= kNearTop * problem.n) leaps_.begin_finish();
   if (control.tol == 0) {
     gain_to_come_ = is_same(next.estimate.mixture, from.mixture) ? 0 : HUGE_VAL;
   } else if (model.is_monotone() && next.objective() <= before) {

@@ -60,6 +60,7 @@ class Run {
   bool has_prospect(double rival) const;
 
   Leaps leaps_;
+  bool has_leapt_ = false;  // in the last iteration
   double last_gain_ = 0;
   double gain_to_come_ = HUGE_VAL;
 };

@@ -93,10 +93,10 @@ Fit search(const Problem& problem, const Request& request,
     const RowCopy sample =
         sample_observations(problem.rows, size, stream, problem.workers());
     const Problem part(problem.model, sample.view());
-    fit = explore(part, request, usual_effort(part, request), random.stream(1));
+    fit = explore(part, request, usual_effort(request, true), random.stream(1));
     extend_to_all_rows(problem, request, true, fit, random.stream(2));
   } else {
-    fit = explore(problem, request, usual_effort(problem, request),
+    fit = explore(problem, request, usual_effort(request, false),
                   random.stream(1));
   }
   // Only now does VB give up its spurious components. Barring them sooner would
@@ -130,10 +130,14 @@ Control search_control(const Control& control) {
   return control.quiet(std::max(control.tol, kNearTop));
 }
 
-Effort usual_effort(const Problem& /*problem*/, const Request& request) {
+Effort usual_effort(const Request& request, bool on_sample) {
   const size_t starts = request.restarts > 0 ? request.restarts : 10;
-  return {starts, 3, std::clamp<size_t>(request.k, 4, 8),
-          std::clamp<size_t>(request.k / 3, 2, 4), Effort::any};
+  return {starts,
+          3,
+          std::clamp<size_t>(request.k, 4, 8),
+          std::clamp<size_t>(request.k / 3, 2, 4),
+          Effort::any,
+          !on_sample};
 }
 
 Fit explore(const Problem& problem, const Request& request, Effort effort,
@@ -202,7 +206,7 @@ void extend_to_all_rows(const Problem& problem, const Request& request,
                            ? patient
                            : Effort{0, 3, 2, 1, Effort::promising});
   if (fit.winner().failed() || is_determined(problem.rows, request.k)) {
-    fit = explore(problem, request, usual_effort(problem, request), random);
+    fit = explore(problem, request, usual_effort(request, false), random);
   }
 }
 

@@ -41,7 +41,7 @@ size_t search_size(const Problem& problem, size_t k);
 // For trial runs, which need only tell optima apart.
 Control search_control(const Control& control);
 
-Effort usual_effort(const Problem& problem, const Request& request);
+Effort usual_effort(const Request& request, bool on_sample);
 
 // Races starts of several kinds, and improves the best by moves.
 Fit explore(const Problem& problem, const Request& request, Effort effort,

@@ -93,14 +93,11 @@ class Round {
     return problem_.model.start(statistics, &run_.estimate);
   }
 
-  size_t component_size() const {
-    const Moments& any = run_.statistics()[0];
-    return any.mean.n_elem + any.scatter.n_elem;
-  }
-
   // About what VB charges for one more component.
   double price_of_component() const {
-    return static_cast<double>(component_size()) * std::log(problem_.n);
+    const Moments& any = run_.statistics()[0];
+    return static_cast<double>(any.mean.n_elem + any.scatter.n_elem) *
+           std::log(problem_.n);
   }
 
   Moves shrinking() {
@@ -190,11 +187,14 @@ class Round {
 
   // With few rows for each parameter, a row on a border holds its component
   // in place by its own pull. A fit to half of the rows lets such rows go.
-  // With under a row each, all that is left to gain is noise.
+  // With fewer still, all that is left to gain is noise.
   Moves shaking() {
-    const size_t rows_each = problem_.rows.n / (k_ * component_size());
-    if (is_cautious() || problem_.model.size_limit() || rows_each < 1 ||
-        rows_each >= 10) {
+    const size_t d = problem_.rows.d;
+    const size_t rows_each =
+        problem_.rows.n /
+        (k_ * d + problem_.model.structure().count_parameters(k_, d));
+    if (!effort_.shakes || problem_.model.size_limit() || rows_each < 2 ||
+        rows_each >= 20) {
       return {};
     }
     Moves moves;

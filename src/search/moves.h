@@ -20,6 +20,7 @@ struct Effort {
     promising,  // only moves whose promised gain exceeds their cost
     tidy        // only removals, above all of spurious components
   } scope;
+  bool shakes = false;  // no use on a sample, whose border rows are its own
 };
 
 // The runs that beat `first`, each better than the one before.

@@ -220,7 +220,7 @@ class Sweep {
     for_each_candidate(rows, [&](size_t c) {
       const Problem& part = chains[chain_of_[c]].problem();
       const Request& request = candidates_[c].request;
-      Effort effort = usual_effort(part, request);
+      Effort effort = usual_effort(request, rows.n < rows_.n);
       if (is_broad()) {
         effort.patience = 0;
         if (request.restarts == 0) effort.starts = 2;
