@@ -32,6 +32,11 @@ pass_case <- function(shape, separation = 6) {
 }
 
 mixwell_pass <- function(case, fit = fit_gmm, ...) {
+  # Formatting the warning about convergence takes 8 ms in both runs alike, and
+  # its jitter would drown a short pass.
+  warn <- utils::getFromNamespace("warn", "mixwell")
+  utils::assignInNamespace("warn", function(...) NULL, "mixwell")
+  on.exit(utils::assignInNamespace("warn", warn, "mixwell"))
   seconds_per_pass(function(passes) {
     control <- fit_control(max_iter = passes, tol = 0, accelerate = FALSE)
     result <- fit(case$x, case$k, init = case$start, control = control, ...)

@@ -1,6 +1,7 @@
-# The default calls on simulated mixtures, against a run started from the truth.
+# Data that no tuning saw: the default calls against a run started from the
+# truth, and the algorithms themselves on shapes drawn by lot.
 
-unseen_seed <- as.integer(Sys.getenv("MIXWELL_BENCH_SEED", "7000"))
+unseen_seed <- as.integer(Sys.getenv("MIXWELL_BENCH_SEED", "9000"))
 
 unseen_cases <- function() {
   cases <- expand.grid(
@@ -54,4 +55,20 @@ sections$unseen <- function() {
     )
   })
   invisible(results)
+}
+
+# Evenly on log scales, and small enough for the slowest peer.
+unseen_shapes <- function(count) {
+  set.seed(unseen_seed)
+  draw <- function(low, high) exp(stats::runif(20 * count, log(low), log(high)))
+  shapes <- Map(
+    c, signif(draw(1e4, 1e6), 2), round(draw(1, 100)), round(draw(2, 100))
+  )
+  utils::head(Filter(\(s) prod(s) * (s[2] + 20) < 1e9, shapes), count)
+}
+
+sections$`unseen-shapes` <- function() {
+  shapes <- unseen_shapes(8)
+  compare_passes("Full covariance, ms a pass", shapes, "full")
+  compare_lloyd("From a given start to convergence, ms", shapes)
 }
