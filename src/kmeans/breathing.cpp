@@ -108,7 +108,8 @@ Descent breathe(const Rows& rows, Descent best, Breaths breaths,
                 const Control& control, Random& random, Workers& workers) {
   const size_t k = best.centres.n_cols;
   if (k == 1) return best;
-  Control brief = control.quiet(10 * rough_gain(rows));
+  // The floor stops new centres from polishing noise among hundreds of columns.
+  Control brief = control.quiet(std::max(10 * rough_gain(rows), 3e-5));
   brief.keep_path = false;
 
   Survey survey(rows, best.centres, workers);
