@@ -25,6 +25,10 @@ cpp_lowest_keys <- function(piece, n, limit, most) {
     .Call(`_mixwell_cpp_lowest_keys`, piece, n, limit, most)
 }
 
+cpp_set_policy <- function(name, value) {
+    .Call(`_mixwell_cpp_set_policy`, name, value)
+}
+
 cpp_column_moments <- function(data, session) {
     .Call(`_mixwell_cpp_column_moments`, data, session)
 }
@@ -73,8 +77,8 @@ cpp_use_instruction_set <- function(name) {
     .Call(`_mixwell_cpp_use_instruction_set`, name)
 }
 
-cpp_sweep_gmm <- function(data, test_data, models, requests, judge, session) {
-    .Call(`_mixwell_cpp_sweep_gmm`, data, test_data, models, requests, judge, session)
+cpp_sweep_gmm <- function(data, test_data, models, requests, judge, contenders, session) {
+    .Call(`_mixwell_cpp_sweep_gmm`, data, test_data, models, requests, judge, contenders, session)
 }
 
 cpp_sweep_kmeans <- function(data, requests, judge, session) {

@@ -38,6 +38,35 @@ rank_candidates <- function(table, criterion, n) {
   replace(signif(scores, 10), !usable, Inf)
 }
 
+# The candidates that get the full search from the start. With four or more
+# structures none does, and new_contest() picks them after a quick search.
+first_thorough <- function(plan) {
+  many <- length(unique(plan$candidates$covariance)) >= 4
+  if (!many || !identical(plan$init, "auto")) seq_along(plan$candidates$k)
+}
+
+# Returns a function of the latest scores and degrees of freedom, which names
+# the candidates to search in full next, each once. They are the three leaders,
+# the most flexible structure at the leader's k, and any within twice the most
+# that a full search has gained so far.
+new_contest <- function(k) {
+  searched <- integer()
+  before <- NULL
+  function(scores, df) {
+    before <<- if (is.null(before)) scores else before
+    gains <- (before - scores)[searched]
+    reach <- 2 * max(0, gains[is.finite(gains)])
+    leaders <- utils::head(order(scores), 3)
+    peers <- which(k == k[leaders[1]] & is.finite(scores))
+    wanted <- c(
+      leaders, peers[which.max(df[peers])], which(scores < min(scores) + reach)
+    )
+    wanted <- setdiff(wanted[is.finite(scores[wanted])], searched)
+    searched <<- c(searched, wanted)
+    wanted
+  }
+}
+
 new_selection <- function(plan, data, swept, table, held_out, criterion, call) {
   scores <- rank_candidates(table, criterion, data$n)
   if (!any(is.finite(scores))) {

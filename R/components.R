@@ -16,7 +16,7 @@ arrange_components <- function(result, data, keeps_order, session,
   order <- if (keeps_order) {
     c(which(!empty), which(empty))
   } else {
-    order(-size, -result$counts, method = "radix")
+    order_clusters(size, result$mixture$means, empty)
   }
   if (is.unsorted(order)) {
     cluster <- match(seq_len(count), order)[cluster]
@@ -35,6 +35,12 @@ arrange_components <- function(result, data, keeps_order, session,
       path = if (length(result$path) > 0) lapply(result$path, every_component)
     ))
   )
+}
+
+# By falling size, and then by rising mean, so that no seed has a say.
+order_clusters <- function(size, means, empty) {
+  ties <- if (anyDuplicated(size[!empty])) asplit(signif(means, 6), 2)
+  do.call(order, c(list(empty, -size), ties, method = "radix"))
 }
 
 # Rows of weight 0 took no part in the fit, but get a cluster too.

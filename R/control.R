@@ -53,7 +53,7 @@
 #' head(fit$trace)
 fit_control <- function(max_iter = 2000, tol = 1e-8, accelerate = TRUE,
                         variance_floor = "auto", ridge = 0, keep_path = FALSE,
-                        threads = NULL, verbose = FALSE) {
+                        threads = NULL, verbose = FALSE, prefer = "evidence") {
   call <- environment()
   control <- list(
     max_iter = check_count(max_iter, call),
@@ -63,7 +63,8 @@ fit_control <- function(max_iter = 2000, tol = 1e-8, accelerate = TRUE,
     ridge = check_number(ridge, call, zero = TRUE),
     keep_path = check_flag(keep_path, call),
     threads = if (!is.null(threads)) check_count(threads, call),
-    verbose = check_flag(verbose, call)
+    verbose = check_flag(verbose, call),
+    prefer = check_choice(prefer, c("evidence", "likelihood"), call)
   )
   class(control) <- "mixwell_control"
   control

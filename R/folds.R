@@ -93,8 +93,30 @@ given_splits <- function(folds, data, unit, call) {
   })
 }
 
-# The runs of every split's sweep, joined.
-cross_validate <- function(plan, data, splits) {
+# The `runs` of every split's sweep, joined, and the candidates whose search was
+# `thorough`. Contenders after a quick search are fitted to every split again.
+cross_validate <- function(plan, data, splits, overlapping) {
+  thorough <- first_thorough(plan)
+  runs <- sweep_splits(plan, data, splits, thorough)
+  next_contenders <- new_contest(plan$candidates$k)
+  repeat {
+    scores <- -2 * data$n * pool_folds(runs, overlapping)$test
+    df <- runs$df[runs$best & runs$fold == 1]
+    wanted <- next_contenders(replace(scores, is.na(scores), Inf), df)
+    wanted <- sort(setdiff(wanted, thorough))
+    if (length(wanted) == 0) {
+      return(list(runs = runs, thorough = thorough))
+    }
+    few <- plan
+    few$candidates <- lapply(plan$candidates, `[`, wanted)
+    again <- sweep_splits(few, data, splits, seq_along(wanted))
+    again$candidate <- wanted[again$candidate]
+    runs <- Map(replace, runs, list(runs$candidate %in% wanted), again)
+    thorough <- c(thorough, wanted)
+  }
+}
+
+sweep_splits <- function(plan, data, splits, thorough) {
   runs <- lapply(seq_along(splits), function(fold) {
     held <- splits[[fold]]
     view <- subset_view(data$view, -held)
@@ -102,11 +124,12 @@ cross_validate <- function(plan, data, splits) {
       view = view, columns = data$columns, n = count_observations(view),
       moments = cpp_column_moments(view, plan$session)
     ))
-    runs <- sweep_candidates(plan, training, subset_view(data$view, held))$runs
+    test <- subset_view(data$view, held)
+    runs <- sweep_candidates(plan, training, test, thorough)$runs
     runs$fold[] <- fold
     runs[c(
-      "candidate", "start", "best", "note", "fold", "train", "test", "n_train",
-      "n_test"
+      "candidate", "start", "best", "note", "fold", "df", "train", "test",
+      "n_train", "n_test"
     )]
   })
   do.call(Map, c(list(c), runs))

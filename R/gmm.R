@@ -109,7 +109,7 @@ fit_gmm <- function(x, k, covariance = "full", init = "auto", restarts = NULL,
   )
   request <- new_request(init, restarts, k, data, control, "gmm", call)
 
-  model <- list(code = code, ridge = control$ridge, known = known)
+  model <- em_model(code, known, request$init, control)
   result <- check_fitted(cpp_fit_gmm(data$view, model, request, session), call)
   fit <- new_gmm(
     result, data, covariance, known, request$init, session, match.call()
@@ -118,6 +118,14 @@ fit_gmm <- function(x, k, covariance = "full", init = "auto", restarts = NULL,
   warn_if_spurious(fit)
   warn_if_unconverged(fit)
   fit
+}
+
+# A named or given `init` keeps the start with the highest likelihood.
+em_model <- function(code, known, init, control) {
+  list(
+    code = code, ridge = control$ridge, known = known,
+    prefers_evidence = init == "auto" && !identical(control$prefer, "likelihood")
+  )
 }
 
 new_gmm <- function(result, data, covariance, known, init, session, call) {

@@ -5,7 +5,7 @@ new_request <- function(init, restarts, k, data, control, method, call) {
   restarts <- check_restarts(restarts, init, call)
   request <- list(
     k = k, init = "given", restarts = restarts, given = list(), seed = 0,
-    control = control,
+    control = control, quick = FALSE,
     report = if (control$verbose) new_reporter(objective_names[[method]])
   )
   if (is_string(init)) {

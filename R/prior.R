@@ -50,12 +50,12 @@ new_prior <- function(alpha, m, beta, nu, w) {
 }
 
 # Fills in the defaults that C++ does not take from the rows, and gives W as its
-# inverse, `scatter`.
+# inverse, `scatter`. A `nu` of 0 is left to C++.
 complete_prior <- function(prior, code, k, columns, call) {
   d <- columns$d
   block <- if (is_diagonal_code(code)) 1 else d
-  nu <- if (is.null(prior$nu)) block + 2 else prior$nu
-  if (nu <= block - 1) {
+  nu <- prior$nu
+  if (!is.null(nu) && nu <= block - 1) {
     abort_argument(nu, "nu", paste("above d - 1 =", block - 1), call)
   }
   m <- prior$m
@@ -67,7 +67,7 @@ complete_prior <- function(prior, code, k, columns, call) {
   list(
     alpha = if (is.null(prior$alpha)) 1 / k else prior$alpha,
     beta = if (is.null(prior$beta)) 0.1 else prior$beta,
-    nu = nu,
+    nu = if (is.null(nu)) 0 else nu,
     m = m,
     scatter = if (!is.null(prior$W)) invert_scale(prior$W, code, columns, call)
   )

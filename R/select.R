@@ -96,19 +96,21 @@ select_k <- function(x, k = 1:9, method = "gmm", covariance = "full",
     control = control, session = session, call = call
   )
 
-  held_out <- if (criterion == "cv") {
-    cross_validate(plan, data, make_splits(folds, data, call))
+  overlapping <- inherits(folds, "mixwell_splits")
+  validated <- if (criterion == "cv") {
+    cross_validate(plan, data, make_splits(folds, data, call), overlapping)
   }
+  held_out <- validated$runs
   if (criterion == "test") {
     test <- prepare_test(test, data, session, call)
   }
-  overlapping <- inherits(folds, "mixwell_splits")
   score <- function(runs) {
     candidate_table(plan, runs, data$n, held_out, overlapping)
   }
-  swept <- sweep_candidates(plan, data, test, function(runs) {
-    rank_candidates(score(runs), criterion, data$n)
-  })
+  swept <- sweep_candidates(
+    plan, data, test, c(first_thorough(plan), validated$thorough),
+    function(runs) rank_candidates(score(runs), criterion, data$n)
+  )
   new_selection(
     plan, data, swept, score(swept$runs), held_out, criterion, match.call()
   )

@@ -6,8 +6,9 @@
 # `n_train` and `n_test` observations.
 
 # `test` is a view or NULL. `judge` scores the candidates from `runs`, and the
-# lowest is returned as `best`. Without it there is no `best`.
-sweep_candidates <- function(plan, data, test, judge = NULL) {
+# lowest is returned as `best`. Without it there is no `best`. Those numbered in
+# `thorough` get the full search from the start, and the others a quick one.
+sweep_candidates <- function(plan, data, test, thorough, judge = NULL) {
   obstacles <- find_obstacles(plan, data)
   tried <- which(is.na(obstacles))
   complete <- function(runs) complete_runs(runs, tried, obstacles, data, test)
@@ -22,6 +23,7 @@ sweep_candidates <- function(plan, data, test, judge = NULL) {
       plan$init, plan$restarts, k, data, control, plan$method, plan$call
     )
   })[match(plan$candidates$k[tried], sizes)]
+  for (i in which(!tried %in% thorough)) requests[[i]]$quick <- TRUE
 
   sweep <- if (plan$method == "kmeans") sweep_kmeans else sweep_gmm
   swept <- sweep(
@@ -32,16 +34,23 @@ sweep_candidates <- function(plan, data, test, judge = NULL) {
 }
 
 sweep_gmm <- function(plan, data, test, requests, tried, judge) {
-  covariances <- plan$candidates$covariance[tried]
-  models <- lapply(unique(covariances), function(covariance) {
-    list(
-      code = structure_code(covariance), ridge = plan$control$ridge,
-      known = plan$known
-    )
-  })
-  numbers <- match(covariances, unique(covariances))
-  requests <- Map(c, requests, model = numbers)
-  cpp_sweep_gmm(data$view, test, models, requests, judge, plan$session)
+  candidates <- lapply(plan$candidates, `[`, tried)
+  covariances <- unique(candidates$covariance)
+  models <- lapply(
+    vapply(covariances, structure_code, ""), em_model, plan$known,
+    requests[[1]]$init, plan$control
+  )
+  numbers <- match(candidates$covariance, covariances)
+  unfinished <- !is.null(data$view$pieces) ||
+    any(vapply(requests, `[[`, NA, "quick"))
+  contenders <- if (unfinished && !is.null(judge)) {
+    next_contenders <- new_contest(candidates$k)
+    function(runs) next_contenders(judge(runs), runs$df)
+  }
+  cpp_sweep_gmm(
+    data$view, test, models, Map(c, requests, model = numbers), judge,
+    contenders, plan$session
+  )
 }
 
 sweep_kmeans <- function(plan, data, test, requests, tried, judge) {

@@ -109,7 +109,8 @@ new_vb <- function(result, data, covariance, prior, init, session, call) {
     ),
     prior = new_prior(
       prior$alpha, stats::setNames(posterior$prior_m, names), prior$beta,
-      prior$nu, structure(posterior$prior_W, dimnames = list(names, names))
+      posterior$prior_nu,
+      structure(posterior$prior_W, dimnames = list(names, names))
     )
   ))
   settle_rows(

@@ -87,6 +87,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_set_policy
+double cpp_set_policy(const std::string& name, double value);
+RcppExport SEXP _mixwell_cpp_set_policy(SEXP nameSEXP, SEXP valueSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type name(nameSEXP);
+    Rcpp::traits::input_parameter< double >::type value(valueSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_set_policy(name, value));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_column_moments
 Rcpp::List cpp_column_moments(const Rcpp::List& data, const Rcpp::List& session);
 RcppExport SEXP _mixwell_cpp_column_moments(SEXP dataSEXP, SEXP sessionSEXP) {
@@ -229,8 +240,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_sweep_gmm
-Rcpp::List cpp_sweep_gmm(const Rcpp::List& data, SEXP test_data, const Rcpp::List& models, const Rcpp::List& requests, SEXP judge, const Rcpp::List& session);
-RcppExport SEXP _mixwell_cpp_sweep_gmm(SEXP dataSEXP, SEXP test_dataSEXP, SEXP modelsSEXP, SEXP requestsSEXP, SEXP judgeSEXP, SEXP sessionSEXP) {
+Rcpp::List cpp_sweep_gmm(const Rcpp::List& data, SEXP test_data, const Rcpp::List& models, const Rcpp::List& requests, SEXP judge, SEXP contenders, const Rcpp::List& session);
+RcppExport SEXP _mixwell_cpp_sweep_gmm(SEXP dataSEXP, SEXP test_dataSEXP, SEXP modelsSEXP, SEXP requestsSEXP, SEXP judgeSEXP, SEXP contendersSEXP, SEXP sessionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
@@ -238,8 +249,9 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type models(modelsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type requests(requestsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type judge(judgeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type contenders(contendersSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_sweep_gmm(data, test_data, models, requests, judge, session));
+    rcpp_result_gen = Rcpp::wrap(cpp_sweep_gmm(data, test_data, models, requests, judge, contenders, session));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -264,6 +276,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_mixwell_cpp_count_parameters", (DL_FUNC) &_mixwell_cpp_count_parameters, 3},
     {"_mixwell_cpp_answer", (DL_FUNC) &_mixwell_cpp_answer, 3},
     {"_mixwell_cpp_lowest_keys", (DL_FUNC) &_mixwell_cpp_lowest_keys, 4},
+    {"_mixwell_cpp_set_policy", (DL_FUNC) &_mixwell_cpp_set_policy, 2},
     {"_mixwell_cpp_column_moments", (DL_FUNC) &_mixwell_cpp_column_moments, 2},
     {"_mixwell_cpp_count_distinct_rows", (DL_FUNC) &_mixwell_cpp_count_distinct_rows, 2},
     {"_mixwell_cpp_dependent_columns", (DL_FUNC) &_mixwell_cpp_dependent_columns, 2},
@@ -276,7 +289,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_mixwell_cpp_draw_points", (DL_FUNC) &_mixwell_cpp_draw_points, 2},
     {"_mixwell_cpp_instruction_sets", (DL_FUNC) &_mixwell_cpp_instruction_sets, 0},
     {"_mixwell_cpp_use_instruction_set", (DL_FUNC) &_mixwell_cpp_use_instruction_set, 1},
-    {"_mixwell_cpp_sweep_gmm", (DL_FUNC) &_mixwell_cpp_sweep_gmm, 6},
+    {"_mixwell_cpp_sweep_gmm", (DL_FUNC) &_mixwell_cpp_sweep_gmm, 7},
     {"_mixwell_cpp_sweep_kmeans", (DL_FUNC) &_mixwell_cpp_sweep_kmeans, 4},
     {NULL, NULL, 0}
 };

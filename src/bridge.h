@@ -12,7 +12,7 @@
 #include "core/workers.h"
 #include "kmeans/fit.h"
 #include "mixture/em.h"
-#include "search/fit.h"
+#include "search/mixture.h"
 
 namespace mixwell::bridge {
 
@@ -55,7 +55,9 @@ Random read_seed(const Rcpp::List& request);
 kmeans::Request read_kmeans_request(const Rcpp::List& request);
 Request read_mixture_request(const Rcpp::List& request);
 EmSettings read_em_settings(const Rcpp::List& model, size_t d);
-double read_floor(const Rcpp::List& request);
+// With the request's floor. A `full` covariance needs their basis too.
+Columns read_columns(const Rows& rows, const Rcpp::List& request, bool full,
+                     Workers& workers);
 
 // ---- To R ----
 

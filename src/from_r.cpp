@@ -2,6 +2,7 @@
 #include <cstdint>
 
 #include "bridge.h"
+#include "mixture/dependence.h"
 
 namespace mixwell::bridge {
 namespace {
@@ -175,11 +176,10 @@ kmeans::Request read_kmeans_request(const Rcpp::List& request) {
 }
 
 Request read_mixture_request(const Rcpp::List& request) {
-  Request result{read_count(request, "k"),
-                 read_init(request),
-                 read_count(request, "restarts"),
-                 {},
-                 read_control(request)};
+  Request result{
+      read_count(request, "k"),        read_init(request),
+      read_count(request, "restarts"), {},
+      read_control(request),           Rcpp::as<bool>(request["quick"])};
   for (SEXP start : Rcpp::List(request["given"])) {
     if (TYPEOF(start) == INTSXP) {
       result.given.emplace_back(INTEGER_RO(start));
@@ -198,7 +198,8 @@ EmSettings read_em_settings(const Rcpp::List& model, size_t d) {
   EmSettings settings{Structure(unit ? "EEI" : code),
                       unit,
                       Rcpp::as<double>(model["ridge"]),
-                      {}};
+                      {},
+                      Rcpp::as<bool>(model["prefers_evidence"])};
   for (const Rcpp::List part : Rcpp::List(model["known"])) {
     Known known{std::nullopt, read_vector(optional(part, "mean")), {}};
     if (const double* value = doubles_or_null(optional(part, "proportion"))) {
@@ -212,10 +213,15 @@ EmSettings read_em_settings(const Rcpp::List& model, size_t d) {
   return settings;
 }
 
-double read_floor(const Rcpp::List& request) {
+Columns read_columns(const Rows& rows, const Rcpp::List& request, bool full,
+                     Workers& workers) {
   const Rcpp::List control = request["control"];
   SEXP floor = control["variance_floor"];
-  return TYPEOF(floor) == STRSXP ? kAutomaticFloor : Rcpp::as<double>(floor);
+  Columns columns = describe_columns(
+      rows, TYPEOF(floor) == STRSXP ? kAutomaticFloor : Rcpp::as<double>(floor),
+      workers);
+  if (full) columns.basis = find_dependence(rows, columns, workers).basis;
+  return columns;
 }
 
 }  // namespace mixwell::bridge

@@ -1,11 +1,13 @@
 // Sweeps over k, as R calls them. R's function `judge` turns the candidates'
 // results into one score each. The fit with the lowest is returned in full.
+// `contenders` names those that deserve a full search next.
+#include <algorithm>
 #include <cmath>
 #include <memory>
 #include <numeric>
 
 #include "bridge.h"
-#include "kmeans/sweep.h"
+#include "search/kmeans.h"
 #include "search/sweep.h"
 
 using namespace mixwell;
@@ -24,7 +26,7 @@ RowNumbers reported_runs(const AnyFit& fit, Init init) {
 }
 
 // One row for each reported run. Scores are totals over the rows.
-Rcpp::List score_runs(const std::vector<Candidate>& candidates,
+Rcpp::List score_runs(const std::vector<MixtureSearch>& candidates,
                       const Rows* test, Workers& workers) {
   std::vector<int> candidate_numbers;
   std::vector<int> starts;
@@ -33,7 +35,8 @@ Rcpp::List score_runs(const std::vector<Candidate>& candidates,
   std::vector<const Run*> runs;
   std::vector<double> df;
   for (size_t c = 0; c < candidates.size(); ++c) {
-    const auto& [model, request, fit] = candidates[c];
+    const Request& request = candidates[c].request;
+    const Fit& fit = candidates[c].fit;
     int start = 0;
     for (const size_t r : reported_runs(fit, request.init)) {
       candidate_numbers.push_back(static_cast<int>(c + 1));
@@ -41,9 +44,8 @@ Rcpp::List score_runs(const std::vector<Candidate>& candidates,
       best.push_back(r == fit.best);
       notes.push_back(fit.runs[r].history.note);
       runs.push_back(&fit.runs[r]);
-      df.push_back(static_cast<double>(
-          static_cast<const MaximumLikelihood*>(model)->count_parameters(
-              request.k)));
+      df.push_back(
+          static_cast<double>(candidates[c].model.count_parameters(request.k)));
     }
   }
 
@@ -89,46 +91,47 @@ Rcpp::List describe_runs(const std::vector<kmeans::Fit>& fits, Init init) {
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_sweep_gmm(const Rcpp::List& data, SEXP test_data,
                          const Rcpp::List& models, const Rcpp::List& requests,
-                         SEXP judge, const Rcpp::List& session) {
+                         SEXP judge, SEXP contenders,
+                         const Rcpp::List& session) {
   Session workers(session);
   const Source source(data);
   const Rows& rows = source.rows();
   const Rows test = Rf_isNull(test_data) != 0 ? Rows() : read_rows(test_data);
-  const Columns columns =
-      describe_columns(rows, read_floor(requests[0]), workers);
+  const bool full = std::any_of(models.begin(), models.end(), [&](SEXP model) {
+    return !read_em_settings(model, rows.d).structure.is_diagonal();
+  });
+  const Columns columns = read_columns(rows, requests[0], full, workers);
   std::vector<std::unique_ptr<MaximumLikelihood>> made;
   for (const Rcpp::List model : models) {
     made.push_back(std::make_unique<MaximumLikelihood>(
         read_em_settings(model, rows.d), columns, workers));
   }
-  std::vector<Candidate> candidates;
+  std::vector<MixtureSearch> candidates;
   for (const Rcpp::List request : requests) {
     const auto number = static_cast<size_t>(Rcpp::as<int>(request["model"]));
-    candidates.push_back(
-        {made[number - 1].get(), read_mixture_request(request), {}});
+    candidates.emplace_back(*made[number - 1], rows,
+                            read_mixture_request(request));
   }
 
-  Rcpp::List runs;
-  arma::vec scores;
   const auto score = [&] {
-    runs = score_runs(candidates, test.n > 0 ? &test : nullptr, workers);
+    return score_runs(candidates, test.n > 0 ? &test : nullptr, workers);
   };
-  const Judge ask = [&] {
-    score();
-    const Rcpp::RObject answer = Rcpp::Function(judge)(runs);
-    return scores = read_vector(answer);
+  const Contenders ask = [&] {
+    const Rcpp::IntegerVector numbers = Rcpp::Function(contenders)(score());
+    RowNumbers next;
+    for (const int number : numbers)
+      next.push_back(static_cast<size_t>(number - 1));
+    return next;
   };
-  const bool judged = Rf_isNull(judge) == 0;
-  sweep(rows, candidates, judged ? ask : nullptr, read_seed(requests[0]));
-  if (!judged) {
-    score();
-    return Rcpp::List::create(_["runs"] = runs);
-  }
-  if (scores.empty()) ask();
-  const Candidate& best = candidates[scores.index_min()];
-  if (best.fit.winner().failed()) return Rcpp::List::create(_["runs"] = runs);
+  sweep(rows, candidates, Rf_isNull(contenders) == 0 ? ask : nullptr,
+        read_seed(requests[0]));
+  const Rcpp::List runs = score();
+  if (Rf_isNull(judge) != 0) return Rcpp::List::create(_["runs"] = runs);
+  const Rcpp::RObject scores = Rcpp::Function(judge)(runs);
+  const MixtureSearch& best = candidates[read_vector(scores).index_min()];
+  if (!best.has_fit()) return Rcpp::List::create(_["runs"] = runs);
   return Rcpp::List::create(
-      _["runs"] = runs, _["best"] = write_mixture_fit(*best.model, best.fit));
+      _["runs"] = runs, _["best"] = write_mixture_fit(best.model, best.fit));
 }
 
 // [[Rcpp::export(rng = false)]]

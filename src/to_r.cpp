@@ -82,6 +82,7 @@ Rcpp::List write_failure(const Degenerate& failure) {
 Rcpp::List write_kmeans_fit(const Rows& rows, kmeans::Fit& fit, bool by_size,
                             const Control& control, Workers& workers) {
   const kmeans::Descent& winner = fit.winner();
+  if (!fit.has_winner()) throw Degenerate(winner.history.note);
   Rcpp::IntegerVector cluster(Rcpp::no_init(static_cast<R_xlen_t>(rows.n)));
   const kmeans::Tally tally =
       kmeans::label_rows(rows, fit, by_size, control, cluster.begin(), workers);
@@ -107,7 +108,7 @@ Rcpp::List write_mixture_fit(const Model& model, const Fit& fit) {
                   touches_floor(mixture[c].covariance, floor);
     counts[c] = winner.statistics()[c].count;
   }
-  for (const size_t c : winner.spurious) spurious[c] = true;
+  for (const size_t c : winner.verdict.spurious) spurious[c] = true;
   return Rcpp::List::create(
       _["mixture"] = write_mixture(mixture),
       _["initial"] = write_mixture(winner.initial.mixture),

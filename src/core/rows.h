@@ -42,6 +42,9 @@ struct Rows {
   // `values`.
   const double* const* columns = nullptr;
   size_t first_row = 0;
+  // Whether they stand for more rows, so that a cluster may weigh less than
+  // one.
+  bool is_sample = false;
   Pieces* pieces = nullptr;  // the data of which these rows are a sample
 
   const double* column(size_t j) const {

@@ -1,93 +1,69 @@
 #include "core/sample.h"
 
 #include <algorithm>
+#include <map>
 #include <mutex>
+#include <numeric>
 #include <utility>
 
 namespace mixwell {
 namespace {
 
-// Stratified sampling: one draw from each unit length of the running total of
-// chances. Sorted data is covered evenly, and periodic data does not alias.
-class Strata {
+// One draw from each unit length of the running total of chances. Sorted data
+// is covered evenly, and periodic data does not alias.
+class EvenDraws {
  public:
-  explicit Strata(Random& random) : random_(random), next_(random.uniform()) {}
+  explicit EvenDraws(Random random)
+      : random_(random), next_(random_.uniform()) {}
 
   bool takes(double chance) {
     if (chance >= 1) return true;
     covered_ += chance;
     if (covered_ <= next_) return false;
-    stratum_ += 1;
-    next_ = stratum_ + random_.uniform();
+    taken_ += 1;
+    next_ = taken_ + random_.uniform();
     return true;
   }
 
  private:
-  Random& random_;
+  Random random_;
   double next_;
   double covered_ = 0;
-  double stratum_ = 0;
+  double taken_ = 0;
 };
 
-RowCopy sample_groups(const Rows& rows, size_t size, Random& random) {
-  constexpr double kRowsWorthKeeping = 64;
-  const double share = static_cast<double>(size) / static_cast<double>(rows.n);
-  Strata groups(random);
-  Strata members(random);
-  RowNumbers chosen;
-  for (size_t begin = 0, end = 0; begin < rows.n; begin = end) {
-    for (end = begin + 1; rows.continues_group(end);) ++end;
+void draw_rows(const Rows& rows, size_t first,
+               const std::vector<double>& chances, Random random,
+               Sample& sample) {
+  constexpr double kRowsWorthKeeping = 32;  // of a group
+  EvenDraws units(random.split());
+  EvenDraws members(random.split());
+  const auto take = [&](size_t i, double chance) {
+    sample.rows.push_back(first + i);
+    sample.weights.push_back(rows.weight(first + i) / std::min(chance, 1.0));
+  };
+  if (rows.groups == nullptr) {
+    for (size_t i = 0; i < chances.size(); ++i) {
+      if (units.takes(chances[i])) take(i, chances[i]);
+    }
+    return;
+  }
+  for (size_t begin = 0, end = 0; begin < chances.size(); begin = end) {
+    double expected = 0;
+    double highest = 0;
+    do {
+      expected += chances[end];
+      highest = std::max(highest, chances[end]);
+    } while (rows.continues_group(first + ++end));
     const auto length = static_cast<double>(end - begin);
-    const double kept =
-        std::min(length, std::max(kRowsWorthKeeping, share * length));
-    if (!groups.takes(share * length / kept)) continue;
+    const double kept = std::min(length, std::max(kRowsWorthKeeping, expected));
+    const double whole = std::min(1.0, std::max(expected / kept, highest));
+    if (!units.takes(whole)) continue;
     for (size_t i = begin; i < end; ++i) {
-      if (members.takes(kept / length)) chosen.push_back(i);
+      const double own = std::min(1.0, std::max(kept / length, chances[i]));
+      if (members.takes(own)) take(i, whole * own);
     }
   }
-  return {rows, chosen};
-}
-
-RowCopy sample_by_mass(const Rows& rows, size_t size, const double* importance,
-                       double total_weight, const Random& random,
-                       Workers& workers) {
-  const auto mass = [&](size_t i) {
-    return rows.weight(i) * (importance != nullptr ? importance[i] : 1.0);
-  };
-  const PassCost cost{16, 1};
-  const double total_mass = sum_blocks(
-      rows, cost, workers, [&](const Rows& block, size_t first, double* sum) {
-        double part = 0;
-        for (size_t i = first; i < first + block.n; ++i) part += mass(i);
-        *sum = part;
-      })[0];
-  const double chance_per_mass = static_cast<double>(size) / total_mass;
-
-  RowNumbers chosen;
-  std::mutex chosen_mutex;
-  sum_blocks(rows, cost, workers,
-             [&](const Rows& block, size_t first, double*) {
-               Random stream = random.stream(first);
-               Strata strata(stream);
-               RowNumbers own;
-               for (size_t i = first; i < first + block.n; ++i) {
-                 if (strata.takes(mass(i) * chance_per_mass)) own.push_back(i);
-               }
-               const std::lock_guard<std::mutex> lock(chosen_mutex);
-               chosen.insert(chosen.end(), own.begin(), own.end());
-             });
-  std::sort(chosen.begin(), chosen.end());
-
-  const double rescale = total_weight / rows.total_weight();
-  std::vector<double> weights;
-  weights.reserve(chosen.size());
-  for (const size_t i : chosen) {
-    weights.push_back(rescale * rows.weight(i) /
-                      std::min(mass(i) * chance_per_mass, 1.0));
-  }
-  RowCopy sample(rows, chosen);
-  sample.set_weights(std::move(weights));
-  return sample;
 }
 
 }  // namespace
@@ -101,25 +77,44 @@ RowNumbers spread_rows(size_t n, size_t size, Random& random) {
   return chosen;
 }
 
-RowCopy sample_rows(const Rows& rows, size_t size, const double* importance,
-                    double total_weight, Random& random, Workers& workers) {
-  if (importance != nullptr || rows.weights != nullptr) {
-    return sample_by_mass(rows, size, importance, total_weight, random.split(),
-                          workers);
-  }
-  const RowNumbers chosen = spread_rows(rows.n, size, random);
-  RowCopy sample(rows, chosen);
-  sample.set_weights(std::vector<double>(
-      chosen.size(), total_weight / static_cast<double>(chosen.size())));
-  return sample;
+RowCopy Sample::copy(const Rows& source, double total_weight) const {
+  const double scale =
+      total_weight / std::accumulate(weights.begin(), weights.end(), 0.0);
+  std::vector<double> scaled = weights;
+  for (double& weight : scaled) weight *= scale;
+  RowCopy copied(source, rows);
+  copied.set_weights(std::move(scaled));
+  return copied;
 }
 
-RowCopy sample_observations(const Rows& rows, size_t size, Random& random,
-                            Workers& workers) {
-  if (rows.groups != nullptr) return sample_groups(rows, size, random);
-  const double weight =
-      std::min(static_cast<double>(size), rows.total_weight());
-  return sample_rows(rows, size, nullptr, weight, random, workers);
+Sample draw_sample(const Rows& rows, const Chances& chances,
+                   const Random& random, Workers& workers) {
+  std::map<size_t, Sample> parts;
+  std::mutex parts_mutex;
+  sum_blocks(rows, {16, 0}, workers,
+             [&](const Rows& block, size_t first, double*) {
+               std::vector<double> own(block.n);
+               chances(first, first + block.n, own.data());
+               Sample part;
+               draw_rows(rows, first, own, random.stream(first), part);
+               const std::lock_guard<std::mutex> lock(parts_mutex);
+               if (block.n > 0) parts[first] = std::move(part);
+             });
+  Sample all;
+  for (const auto& [first, part] : parts) {
+    all.rows.insert(all.rows.end(), part.rows.begin(), part.rows.end());
+    all.weights.insert(all.weights.end(), part.weights.begin(),
+                       part.weights.end());
+  }
+  return all;
+}
+
+size_t rows_per_group(const Rows& rows) {
+  constexpr size_t kMost = 8;
+  if (rows.groups == nullptr) return 1;
+  size_t groups = 0;
+  for (size_t i = 0; i < rows.n; ++i) groups += rows.continues_group(i) ? 0 : 1;
+  return std::min(kMost, rows.n / groups);
 }
 
 }  // namespace mixwell

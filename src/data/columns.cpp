@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <tuple>
 #include <utility>
 #include <vector>
 
 #include "core/pieces.h"
 #include "core/sample.h"
+#include "data/levels.h"
 #include "kernels/kernels.h"
 
 namespace mixwell {
@@ -15,123 +17,57 @@ namespace {
 
 constexpr size_t kSampleSize = 1024;
 constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
+constexpr double kOrdinaryShare = 0.7;  // so that a quarter may be wild
+constexpr Fence kNoFence{-HUGE_VAL, HUGE_VAL};
 
-struct Level {
-  double value;
-  double count;  // weights count as repeats
-};
+// The lowest and the highest entry of column j within the fence.
+Fence extremes(const Rows& rows, size_t j, Fence fence) {
+  Fence found{HUGE_VAL, -HUGE_VAL};
+  const double* column = rows.column(j);
+  for (size_t i = 0; i < rows.n; ++i) {
+    if (column[i] < found.low && column[i] >= fence.low) found.low = column[i];
+    if (column[i] > found.high && column[i] <= fence.high)
+      found.high = column[i];
+  }
+  return found;
+}
 
-// The sample's distinct values, in order. Values that differ only as 0.1 + 0.2
-// and 0.3 do are one.
-std::vector<Level> find_levels(const Rows& rows, size_t j,
-                               const RowNumbers& chosen, bool varies) {
-  std::vector<Level> sample;
+// For a column of many values, whose `span` is known. A sample can show that
+// none is wild, with room to spare. Otherwise all the entries decide.
+Fence fence_of_many(const Rows& rows, size_t j, const RowNumbers& sample,
+                    Fence span) {
+  constexpr double kSafeShare = 0.6;
+  Levels entries;
   const auto take = [&](size_t i) {
     if (std::isnan(rows.at(i, j))) return;
-    sample.push_back({rows.at(i, j), std::max(1.0, rows.weight(i))});
+    entries.push_back({rows.at(i, j), std::max(1.0, rows.weight(i))});
   };
-  sample.reserve(chosen.size());
-  for (const size_t i : chosen) take(i);
-
-  // The sample can miss the few entries of a sparse column.
-  const double common = sample.empty() ? HUGE_VAL : sample[0].value;
-  if (varies && std::all_of(sample.begin(), sample.end(),
-                            [&](Level v) { return v.value == common; })) {
-    for (size_t i = 0; i < rows.n && sample.size() < 2 * kSampleSize; ++i) {
-      if (rows.at(i, j) != common) take(i);
-    }
+  for (const size_t i : sample) take(i);
+  if (2 * entries.size() > sample.size()) {
+    const Fence safe = find_fence(entries, kSafeShare);
+    if (safe.holds(span.low) && safe.holds(span.high)) return span;
   }
-
-  std::sort(sample.begin(), sample.end(),
-            [](Level a, Level b) { return a.value < b.value; });
-  size_t kept = 0;
-  for (const Level level : sample) {
-    if (kept > 0 && level.value - sample[kept - 1].value <=
-                        4 * kEpsilon * std::abs(level.value)) {
-      sample[kept - 1].count += level.count;
-    } else {
-      sample[kept++] = level;
-    }
-  }
-  sample.resize(kept);
-  return sample;
+  entries.clear();
+  for (size_t i = 0; i < rows.n; ++i) take(i);
+  return find_fence(std::move(entries), kOrdinaryShare);
 }
 
-double total_count(const std::vector<Level>& levels) {
-  double total = 0;
-  for (const Level level : levels) total += level.count;
-  return total;
-}
-
-// The standard deviation and the range once both tails are pulled in.
-std::pair<double, double> winsorised_scales(const std::vector<Level>& levels) {
-  const double total = total_count(levels);
-  const double tail = std::max(1.0, 0.02 * total);
-  size_t low = 0;
-  size_t high = levels.size() - 1;
-  for (double seen = levels[low].count; seen <= tail && low + 1 < high;) {
-    seen += levels[++low].count;
+// The mean and the variance of the entries within a fence.
+std::pair<double, double> fenced_moments(const Rows& rows, size_t j,
+                                         Fence fence) {
+  const double origin = (fence.low + fence.high) / 2;
+  double weight = 0;
+  double first = 0;
+  double second = 0;
+  for (size_t i = 0; i < rows.n; ++i) {
+    if (!fence.holds(rows.at(i, j))) continue;
+    const double e = rows.at(i, j) - origin;
+    weight += rows.weight(i);
+    first += rows.weight(i) * e;
+    second += rows.weight(i) * e * e;
   }
-  for (double seen = levels[high].count; seen <= tail && low + 1 < high;) {
-    seen += levels[--high].count;
-  }
-  const auto clamped = [&](size_t i) {
-    return levels[std::clamp(i, low, high)].value - levels[low].value;
-  };
-  double mean = 0;
-  for (size_t i = 0; i < levels.size(); ++i) {
-    mean += levels[i].count * clamped(i) / total;
-  }
-  double variance = 0;
-  for (size_t i = 0; i < levels.size(); ++i) {
-    const double e = clamped(i) - mean;
-    variance += levels[i].count * e * e / total;
-  }
-  return {std::sqrt(variance), clamped(high)};
-}
-
-// The step at which a column was recorded: the smallest gap between its values.
-// If some values repeat, so that there is a grid, a few lone ones may be off
-// it.
-double find_step(std::vector<Level> levels, double strays) {
-  const auto repeated = std::count_if(levels.begin(), levels.end(),
-                                      [](Level v) { return v.count > 1; });
-  const auto gap = [&](size_t i) {
-    return levels[i].value - levels[i - 1].value;
-  };
-  for (size_t dropped = 0;; ++dropped) {
-    size_t upper = 1;
-    for (size_t i = 2; i < levels.size(); ++i) {
-      if (gap(i) < gap(upper)) upper = i;
-    }
-    const size_t rarer =
-        levels[upper].count <= levels[upper - 1].count ? upper : upper - 1;
-    if (repeated < 2 || static_cast<double>(dropped) >= strays ||
-        levels[rarer].count > 1)
-      return gap(upper);
-    levels.erase(levels.begin() + static_cast<std::ptrdiff_t>(rarer));
-  }
-}
-
-// Components of variance c step^2 that sit on the grid gain 2 exp(-2 pi^2 c) a
-// row from the rounding alone. Past 2,000 rows c grows from 1/4 just enough to
-// hold that total steady, or BIC would start counting grid lines.
-double grid_share(double n) {
-  constexpr double kSafeRows = 2000;
-  return 0.25 + std::log(std::max(1.0, n / kSafeRows)) /
-                    (2 * arma::datum::pi * arma::datum::pi);
-}
-
-double resolution_floor(const std::vector<Level>& levels, double n) {
-  const double strays =
-      1 + std::floor(std::min<double>(total_count(levels), kSampleSize) / 200);
-  const double step = find_step(levels, strays);
-  const auto lone = static_cast<double>(std::count_if(
-      levels.begin(), levels.end(), [](Level v) { return v.count <= 1; }));
-  const auto values = static_cast<double>(levels.size());
-  const bool few_values =
-      values - (lone < values ? std::min(lone, strays) : 0) <= 3;
-  return step * step * (few_values ? 1.0 / 12 : grid_share(n));
+  return {origin + first / weight, (second - first * first / weight) /
+                                       (weight > 1 ? weight - 1 : weight)};
 }
 
 }  // namespace
@@ -179,35 +115,71 @@ ColumnMoments column_moments(const Rows& rows, Workers& workers) {
   return moments;
 }
 
+LabelMoments label_moments(const Rows& rows, const int* labels, size_t k,
+                           const arma::vec& usual) {
+  LabelMoments moments{arma::mat(rows.d, k), arma::mat(rows.d, k)};
+  for (size_t j = 0; j < rows.d; ++j) {
+    // The sums of 1, e and e^2 for each label, about its own first entry.
+    arma::mat sums(3, k + 1, arma::fill::zeros);
+    arma::vec origins(k + 1, arma::fill::value(usual[j]));
+    for (size_t i = 0; i < rows.n; ++i) {
+      if (std::isnan(rows.at(i, j))) continue;
+      const auto c = static_cast<size_t>(labels != nullptr ? labels[i] : 1);
+      double* own = sums.colptr(c);
+      if (own[0] == 0) origins[c] = rows.at(i, j);
+      const double e = rows.at(i, j) - origins[c];
+      own[0] += rows.weight(i);
+      own[1] += rows.weight(i) * e;
+      own[2] += rows.weight(i) * e * e;
+    }
+    for (size_t c = 1; c <= k; ++c) {
+      const double weight = sums.at(0, c) > 0 ? sums.at(0, c) : 1;
+      const double shift = sums.at(1, c) / weight;
+      moments.means.at(j, c - 1) = origins[c] + shift;
+      moments.variances.at(j, c - 1) = sums.at(2, c) / weight - shift * shift;
+    }
+  }
+  return moments;
+}
+
 Columns describe_columns(const Rows& rows, double floor_share,
                          Workers& workers) {
   constexpr double kLeastAutomaticShare = 1e-10;
   constexpr double kLeastShare = 1e-14;  // below this is rounding error
   const ColumnMoments moments = column_moments(rows, workers);
   const arma::vec zeros = arma::zeros(rows.d);
-  Columns columns{moments.mean, moments.variance, zeros, zeros, zeros};
+  Columns columns{moments.mean, moments.variance, zeros, zeros, zeros, {}};
   Random same_every_call(0);
   const RowNumbers chosen = spread_rows(rows.n, kSampleSize, same_every_call);
   const double n = rows.all_weight();
 
   workers.for_each(rows.d, rows.n >= kSampleSize, [&](size_t j) {
-    const auto levels = find_levels(rows, j, chosen, moments.variance[j] > 0);
-    if (levels.size() < 2) return;
-    const auto [spread, range] = winsorised_scales(levels);
-    columns.spread[j] = spread;
-    columns.range[j] = range;
+    Levels levels = distinct_values(rows, j, kNoFence);
+    const Fence span = extremes(rows, j, kNoFence);
+    if (levels.size() == 1 || span.low > span.high) return;
+    const Fence fence = levels.empty() ? fence_of_many(rows, j, chosen, span)
+                                       : find_fence(levels, kOrdinaryShare);
+    double variance = moments.variance[j];
+    Fence ordinary = span;
+    if (!fence.holds(span.low) || !fence.holds(span.high)) {
+      std::tie(columns.mean[j], variance) = fenced_moments(rows, j, fence);
+      ordinary = extremes(rows, j, fence);
+      levels = distinct_values(rows, j, fence);
+    }
+    columns.spread[j] = std::sqrt(std::max(variance, 0.0));
+    columns.range[j] = ordinary.high - ordinary.low;
     columns.floor[j] =
         floor_share == kAutomaticFloor
-            ? std::max(resolution_floor(levels, n),
-                       kLeastAutomaticShare * spread * spread)
-            : std::max(floor_share, kLeastShare) * moments.variance[j];
+            ? std::max(levels.size() > 1 ? resolution_floor(levels, n) : 0,
+                       kLeastAutomaticShare * variance)
+            : std::max(floor_share, kLeastShare) * variance;
   });
 
   // A constant column has no scale of its own, so it borrows the finest.
   const arma::vec floors = arma::nonzeros(columns.floor);
   const double finest = floors.empty() ? kLeastAutomaticShare : floors.min();
   for (size_t j = 0; j < rows.d; ++j) {
-    if (columns.floor[j] > 0) continue;
+    if (columns.floor[j] > 0 && columns.spread[j] > 0) continue;
     const double rounding = 1e3 * kEpsilon * columns.mean[j];
     columns.floor[j] = columns.variance[j] =
         std::max(finest, moments.variance[j] > 0 ? rounding * rounding : 0);

@@ -22,14 +22,26 @@ ColumnMoments column_moments(const Rows& rows, Workers& workers);
 // Asks for the floor that follows each column's resolution.
 constexpr double kAutomaticFloor = -1;
 
-// Every entry but the mean is positive, even for a constant column.
+// Every entry but the mean is positive, even for a constant column. All but the
+// variance pass over wild values, of which there may be one in four.
 struct Columns {
   arma::vec mean;
   arma::vec variance;
-  arma::vec spread;  // a standard deviation that wild values do not move
-  arma::vec range;   // likewise
-  arma::vec floor;   // no component's variance goes below this
+  arma::vec spread;  // the standard deviation
+  arma::vec range;
+  arma::vec floor;  // no component's variance goes below this
+  arma::mat basis;  // of Dependence, where a full covariance needs it
 };
+
+// Of the entries that are present in the rows with each label from 1 to k, as
+// d x k matrices. Label 0 is passed over, and null gives every row label 1.
+// Where there is no entry the mean is the `usual` one, and the variance is 0.
+struct LabelMoments {
+  arma::mat means;
+  arma::mat variances;
+};
+LabelMoments label_moments(const Rows& rows, const int* labels, size_t k,
+                           const arma::vec& usual);
 
 // `floor_share` is a share of each column's variance, or kAutomaticFloor.
 Columns describe_columns(const Rows& rows, double floor_share,

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "kmeans/hartigan.h"
 #include "kmeans/seeding.h"
 
 namespace mixwell::kmeans {
 namespace {
-
-constexpr size_t kUsualBreath = 5;
 
 // A solution as a breath sees it. Most breaths fail, and so begin from the
 // same.
@@ -87,7 +86,7 @@ arma::mat breathe_out(const Rows& rows, const arma::mat& centres, size_t k,
 
 // With many columns most of the error is noise that no centre can remove.
 double rough_gain(const Rows& rows) {
-  return 4e-4 / std::max(4.0, static_cast<double>(rows.d));
+  return policy.rough_gain / std::max(4.0, static_cast<double>(rows.d));
 }
 
 void settle(const Rows& rows, Descent& descent, const Control& control,
@@ -101,7 +100,7 @@ void settle(const Rows& rows, Descent& descent, const Control& control,
 
 // Each breath costs passes over all centres, so hundreds move many at once.
 size_t usual_depth(size_t k) {
-  return std::max(k / 20, std::min(kUsualBreath, (k + 1) / 2));
+  return std::max(k / 20, std::min(policy.breath, (k + 1) / 2));
 }
 
 Descent breathe(const Rows& rows, Descent best, Breaths breaths,
@@ -146,10 +145,45 @@ Descent breathe(const Rows& rows, Descent best, Breaths breaths,
     } else if (jitter) {
       ++failures;
     } else {
-      depth = depth > kUsualBreath ? depth / 2 : depth - 1;
+      depth = depth > policy.breath ? depth / 2 : depth - 1;
     }
   }
   return best;
+}
+
+std::optional<arma::mat> relocate(const Rows& rows, arma::mat centres,
+                                  Workers& workers) {
+  const size_t k = centres.n_cols;
+  const auto [labels, nearest, tally] = Survey(rows, centres, workers);
+  arma::vec highest(k, arma::fill::zeros);
+  arma::mat farthest = centres;
+  for (size_t i = 0; i < rows.n; ++i) {
+    const auto c = static_cast<size_t>(labels[i]);
+    if (nearest[i] <= highest[c]) continue;
+    highest[c] = nearest[i];
+    farthest.col(c) = row_as_centre(rows, i, centres.col(c));
+  }
+  const arma::vec errors(try_seeds(rows, farthest, nearest.get(), workers));
+
+  // What merging two clusters adds to the error (Ward 1963).
+  const arma::vec sizes = tally.weights() + 1e-300;
+  std::tuple<double, size_t, size_t> cheapest(HUGE_VAL, 0, 0);
+  for (size_t a = 0; a < k; ++a) {
+    for (size_t b = 0; b < a; ++b) {
+      const double apart =
+          arma::accu(arma::square(centres.col(a) - centres.col(b)));
+      cheapest =
+          std::min(cheapest, {apart / (1 / sizes[a] + 1 / sizes[b]), a, b});
+    }
+  }
+  const auto [cost, a, b] = cheapest;
+  if (tally.total_error() - errors.min() <= policy.relocation_promise * cost) {
+    return std::nullopt;
+  }
+  centres.col(a) +=
+      sizes[b] / (sizes[a] + sizes[b]) * (centres.col(b) - centres.col(a));
+  centres.col(b) = farthest.col(errors.index_min());
+  return centres;
 }
 
 }  // namespace mixwell::kmeans

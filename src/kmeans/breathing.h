@@ -5,18 +5,16 @@
 
 #include "core/random.h"
 #include "kmeans/lloyd.h"
+#include "kmeans/policy.h"
 
 namespace mixwell::kmeans {
-
-// Settled descents whose errors are within this ratio count as one optimum.
-constexpr double kSameOptimum = 1 + 3e-4;
 
 // A share of the error that is too small to pursue.
 double rough_gain(const Rows& rows);
 
 // Whether single rows pull their weight, which makes for many local optima.
 inline bool has_small_clusters(const Rows& rows, size_t k) {
-  return rows.n <= 50 * k;
+  return rows.n <= policy.small_cluster * k;
 }
 
 // Runs downhill roughly, by the quickest good method for the data's size.
@@ -37,5 +35,10 @@ size_t usual_depth(size_t k);
 // The best descent found from a settled one.
 Descent breathe(const Rows& rows, Descent best, Breaths breaths,
                 const Control& control, Random& random, Workers& workers);
+
+// Centres in which one has left the closest pair for a far row, if that is
+// promising. Breaths draw their rows at random, and can miss a few far ones.
+std::optional<arma::mat> relocate(const Rows& rows, arma::mat centres,
+                                  Workers& workers);
 
 }  // namespace mixwell::kmeans

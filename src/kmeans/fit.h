@@ -1,6 +1,7 @@
-// Whole K-means fits: from given starts, from random ones, or by search.
+// Whole K-means fits: from given starts or from random ones.
 #pragma once
 
+#include <functional>
 #include <variant>
 #include <vector>
 
@@ -25,11 +26,25 @@ struct Fit {
 
   Descent& winner() { return runs[best]; }
   const Descent& winner() const { return runs[best]; }
+  bool has_winner() const {
+    return !runs.empty() && winner().error() < HUGE_VAL;
+  }
+  void succeed_with(Descent run) {
+    best = runs.size();
+    runs.push_back(std::move(run));
+  }
 };
 
-// Throws Degenerate if every start fails.
-Fit fit(const Rows& rows, const Request& request, const Random& random,
-        Workers& workers);
+using MakeRun = std::function<void(size_t, Random&, Descent&)>;
+
+// Adds `count` runs to the fit, and makes the best so far its winner.
+void add_runs(Fit& fit, size_t count, const Rows& rows, const Control& control,
+              const Random& random, Workers& workers, const MakeRun& make);
+
+// Lloyd's algorithm from each start. `mean` is the reference_point().
+Fit fit_from_starts(const Rows& rows, const Request& request,
+                    const arma::vec& mean, const Random& random,
+                    Workers& workers);
 
 // Numbers the clusters by falling size if asked, and writes each row's label,
 // from 1. The descent goes on if renumbering broke a tie the other way.

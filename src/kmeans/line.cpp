@@ -128,8 +128,7 @@ std::optional<arma::mat> centres_on_line(const Rows& rows, size_t k,
                                          Workers& workers) {
   const Line line(rows, workers);
   const size_t m = line.size();
-  if (m < k) throw too_few_rows();
-  if (k * m > kMostCells) return std::nullopt;
+  if (m < k || k * m > kMostCells) return std::nullopt;
 
   workers.checkpoint();
   std::vector<double> before(m + 1);

@@ -8,8 +8,8 @@
 
 namespace mixwell::kmeans {
 
-// The optimal centres, unless k times the number of distinct values is above
-// 50 million.
+// The optimal centres, unless there are fewer than k distinct values, or k
+// times their number is above 50 million.
 std::optional<arma::mat> centres_on_line(const Rows& rows, size_t k,
                                          Workers& workers);
 

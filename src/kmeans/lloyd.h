@@ -27,6 +27,15 @@ struct Descent {
   // Notes the error of the present centres.
   void record(double error, const Control& control);
 
+  // Does some of its work. If that throws Degenerate, the descent has failed.
+  template <class Work>
+  void attempt(Work work) try {
+    work();
+  } catch (const Degenerate& failure) {
+    history.objective.clear();
+    history.note = failure.what();
+  }
+
   // Makes cluster order[c] cluster c, from the start on.
   void renumber(const arma::uvec& order);
 

@@ -10,10 +10,8 @@
 namespace mixwell::kmeans {
 namespace {
 
-constexpr size_t kCentresInRegion = 30;
 constexpr Breaths kRegionBreaths{/*deepest=*/3, /*shallowest=*/1,
                                  /*patience=*/10};
-constexpr size_t kIdleRounds = 3;
 
 // The share of the error that a round of all regions should gain.
 double worthwhile_gain(const Rows& rows) { return 10 * rough_gain(rows); }
@@ -42,7 +40,7 @@ std::vector<int> group_centres(const arma::mat& centres, size_t count,
 std::vector<Region> draw_regions(const arma::mat& centres,
                                  const std::vector<int>& labels, Random& random,
                                  Workers& workers) {
-  std::vector<Region> regions(centres.n_cols / kCentresInRegion);
+  std::vector<Region> regions(centres.n_cols / policy.region_centres);
   const std::vector<int> groups =
       group_centres(centres, regions.size(), random, workers);
   const auto region_of = [&](size_t c) -> Region& {
@@ -82,7 +80,7 @@ arma::mat improve_regions(const Rows& rows, arma::mat centres,
   };
   const double first = reassign_rows();
   double mark = first;
-  for (size_t idle = 0; idle < kIdleRounds;) {
+  for (size_t idle = 0; idle < policy.idle_rounds;) {
     const std::vector<Region> regions =
         draw_regions(centres, labels, random, workers);
     const Random streams = random.split();
@@ -104,7 +102,7 @@ arma::mat improve_regions(const Rows& rows, arma::mat centres,
 
 }  // namespace
 
-bool has_regions(size_t k) { return k >= 3 * kCentresInRegion; }
+bool has_regions(size_t k) { return k >= 3 * policy.region_centres; }
 
 bool breathe_by_region(const Rows& rows, Descent& best, const Control& control,
                        Random& random, Workers& workers) {

@@ -119,23 +119,4 @@ std::vector<int> random_partition(size_t n, size_t k, Random& random) {
   return labels;
 }
 
-arma::mat label_means(const Rows& rows, const int* labels, size_t k,
-                      const arma::vec& mean) {
-  arma::mat means(rows.d, k);
-  for (size_t j = 0; j < rows.d; ++j) {
-    arma::vec sum(k + 1, arma::fill::zeros);
-    arma::vec weight(k + 1, arma::fill::zeros);
-    for (size_t i = 0; i < rows.n; ++i) {
-      if (std::isnan(rows.at(i, j))) continue;
-      const auto c = static_cast<size_t>(labels[i]);
-      sum[c] += rows.weight(i) * (rows.at(i, j) - mean[j]);
-      weight[c] += rows.weight(i);
-    }
-    for (size_t c = 1; c <= k; ++c) {
-      means.at(j, c - 1) = mean[j] + (weight[c] > 0 ? sum[c] / weight[c] : 0);
-    }
-  }
-  return means;
-}
-
 }  // namespace mixwell::kmeans

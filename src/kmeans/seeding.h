@@ -28,8 +28,4 @@ arma::mat random_points(const Rows& rows, size_t k, const arma::vec& mean,
 // A label from 1 to k for each row, with every label used.
 std::vector<int> random_partition(size_t n, size_t k, Random& random);
 
-// The mean of the rows with each label from 1 to k. Label 0 is passed over.
-arma::mat label_means(const Rows& rows, const int* labels, size_t k,
-                      const arma::vec& mean);
-
 }  // namespace mixwell::kmeans

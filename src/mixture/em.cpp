@@ -5,7 +5,8 @@
 #include <utility>
 
 #include "core/history.h"
-#include "mixture/spurious.h"
+#include "mixture/evidence.h"
+#include "mixture/policy.h"
 
 namespace mixwell {
 namespace {
@@ -159,32 +160,35 @@ bool MaximumLikelihood::is_constrained(size_t c) const {
          !known(c).covariance.empty();
 }
 
-const arma::vec* MaximumLikelihood::known_mean(size_t c) const {
-  return known(c).mean.empty() ? nullptr : &known(c).mean;
+Component MaximumLikelihood::constrain(size_t c, Component free) const {
+  const Known& given = known(c);
+  free.proportion = given.proportion.value_or(free.proportion);
+  free.log_weight = std::log(free.proportion);
+  if (!given.mean.empty()) free.mean = given.mean;
+  if (!given.covariance.empty()) {
+    free.covariance = in_form(given.covariance, needs_.diagonal);
+    free.precision = Precision(free.covariance);
+  }
+  return free;
 }
 
-// Too few rows can always be fitted by a needle of a Gaussian, and a search
-// will find a few more that line up by chance. Neither is a finding, unless the
-// rows lie so far out that no other component could have made them.
-bool MaximumLikelihood::is_spurious(const Mixture& mixture,
-                                    const Statistics& statistics,
-                                    size_t c) const {
-  constexpr double kRowsByChance = 7;
-  const size_t d = mixture[c].mean.n_elem;
-  const auto needed = static_cast<double>(structure().rows_needed(d));
-  const double count = statistics[c].count;
-  if (!learns_covariance(c) || needed == 0 || count >= needed + kRowsByChance)
-    return false;
-  const Surroundings around(mixture, statistics, c, needed + kRowsByChance);
-  if (count >= kOccupied && around.isolation() > 1) return false;
-  return count < needed || around.is_sliver();
+// Only a covariance of a component's own can fit noise.
+Verdict MaximumLikelihood::judge(const Estimate& estimate,
+                                 const Statistics& statistics) const {
+  if (structure().is_tied() || statistics.size() == 1) return {};
+  return weigh_evidence(*this, estimate.mixture, statistics,
+                        settings_.prefers_evidence);
 }
 
 std::unique_ptr<Model> MaximumLikelihood::for_part(
     const Estimate& /*whole*/) const {
   EmSettings settings = settings_;
   settings.known.clear();
-  return std::make_unique<MaximumLikelihood>(settings, columns(), workers());
+  if (!mixture_policy.split_evidence) settings.prefers_evidence = false;
+  auto part =
+      std::make_unique<MaximumLikelihood>(settings, columns(), workers());
+  part->needs_ = needs_;  // so that their statistics have one form
+  return part;
 }
 
 size_t MaximumLikelihood::count_parameters(size_t k) const {

@@ -19,7 +19,8 @@ struct EmSettings {
   // Every covariance is the identity in z-score units, and is not learnt.
   bool unit_covariance = false;
   double ridge = 0;
-  std::vector<Known> known;  // empty, or one per component
+  std::vector<Known> known;       // empty, or one per component
+  bool prefers_evidence = false;  // to the likelihood, among its maxima
 };
 
 class MaximumLikelihood : public Model {
@@ -39,12 +40,12 @@ class MaximumLikelihood : public Model {
   bool learns_covariance(size_t c) const override;
 
   bool is_constrained(size_t c) const override;
-  const arma::vec* known_mean(size_t c) const override;
-  bool is_spurious(const Mixture& mixture, const Statistics& statistics,
-                   size_t c) const override;
+  Component constrain(size_t c, Component free) const override;
+  Verdict judge(const Estimate& estimate,
+                const Statistics& statistics) const override;
   std::unique_ptr<Model> for_part(const Estimate& whole) const override;
 
-  size_t count_parameters(size_t k) const;
+  size_t count_parameters(size_t k) const override;
 
  private:
   const Known& known(size_t c) const;

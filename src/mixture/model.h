@@ -9,14 +9,26 @@
 
 namespace mixwell {
 
+// The prior on a precision, in VB.
+struct Wishart {
+  double nu = 0;
+  arma::mat scatter;  // the inverse of W
+};
+
 struct Estimate {
   Mixture mixture;
   // The objective is the pass's log-likelihood less this. Under VB it is the
   // divergence of the posterior from the prior.
   double penalty = 0;
   // VB only:
-  arma::vec counts;         // N_k, which gives alpha_k, beta_k and nu_k
-  arma::mat prior_scatter;  // the inverse of W_0
+  arma::vec counts;  // N_k, which gives alpha_k, beta_k and nu_k
+  Wishart prior;
+};
+
+// What the objective leaves out of a choice among its maxima.
+struct Verdict {
+  double occam = 0;     // the objective less the log evidence
+  RowNumbers spurious;  // components that are not clusters
 };
 
 // Updates throw Degenerate if no mixture can be made.
@@ -42,6 +54,12 @@ class Model {
   // Whether an update can never lower the objective.
   virtual bool is_monotone() const { return true; }
 
+  // The free parameters of k components.
+  virtual size_t count_parameters(size_t k) const {
+    const size_t d = columns_.mean.n_elem;
+    return k * (d + 1) - 1 + structure_.count_parameters(k, d);
+  }
+
   virtual bool learns_covariance(size_t /*c*/) const { return true; }
   // The least variance that a learnt covariance may have in each column.
   virtual arma::vec floor() const;
@@ -54,10 +72,19 @@ class Model {
   virtual Estimate complete(const Estimate& estimate) const { return estimate; }
   // Whether something about component c is known, so that its number matters.
   virtual bool is_constrained(size_t /*c*/) const { return false; }
-  virtual const arma::vec* known_mean(size_t /*c*/) const { return nullptr; }
-  // Whether component c raises the objective without being a group.
-  virtual bool is_spurious(const Mixture& mixture, const Statistics& statistics,
-                           size_t c) const = 0;
+  // A component as it would be with number c.
+  virtual Component constrain(size_t /*c*/, Component free) const {
+    return free;
+  }
+  virtual Verdict judge(const Estimate& /*estimate*/,
+                        const Statistics& /*statistics*/) const {
+    return {};
+  }
+  // For each component, the fall in the objective that is worth bearing to be
+  // rid of it, once the search is over. Empty if their number is fixed.
+  virtual arma::vec removal_limits(const Estimate& /*estimate*/) const {
+    return {};
+  }
   // The same kind of model without constraints, for part of the rows.
   virtual std::unique_ptr<Model> for_part(const Estimate& whole) const = 0;
 

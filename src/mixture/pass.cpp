@@ -144,23 +144,19 @@ Statistics Pass::of_labels(const int* labels, size_t k) const {
     return make_component(1, mean, in_form(variance, needs_.diagonal));
   };
   Mixture guesses(k, guess(columns_.mean, columns_.variance));
-  Statistics statistics =
-      summarise(labelled, guesses, form_of(guesses), kOnlyTheLargest)
-          .statistics;
-
-  // Gaps are filled from the guesses, so let those learn from their own rows.
-  for (size_t round = 0; rows_.has_gaps && round < 3; ++round) {
+  // The guesses fill in missing entries. In a column that is seldom observed,
+  // EM would take thousands of steps to forget a poor one.
+  if (rows_.has_gaps) {
+    const LabelMoments own = label_moments(rows_, labels, k, columns_.mean);
     for (size_t c = 0; c < k; ++c) {
-      const Moments& moments = statistics[c];
-      if (moments.count == 0) continue;
-      guesses[c] = guess(
-          moments.mean,
-          clip(diagonal_of(moments.scatter) / moments.count, columns_.floor));
+      arma::vec variance = own.variances.col(c);
+      const arma::uvec unknown = arma::find(variance <= 0);
+      variance(unknown) = arma::square(columns_.spread(unknown));
+      guesses[c] = guess(own.means.col(c), clip(variance, columns_.floor));
     }
-    statistics = summarise(labelled, guesses, form_of(guesses), kOnlyTheLargest)
-                     .statistics;
   }
-  return statistics;
+  return summarise(labelled, guesses, form_of(guesses), kOnlyTheLargest)
+      .statistics;
 }
 
 Statistics Pass::of_nearest(const arma::mat& centres,

@@ -67,25 +67,30 @@ Run::Run(const Problem& problem, std::string origin, const Control& control,
     estimate = std::move(point.estimate);
     summary = std::move(point.summary);
     record(tight_bound, control);
-    judge(problem);
   } catch (const Degenerate& reason) {
     fail(reason);
   }
 }
 
-void Run::climb(const Problem& problem, const Control& control, double rival) {
+void Run::climb(const Problem& problem, const Control& control,
+                Standing rival) {
   if (failed()) return;
   const auto has_converged = [&] {
     return gain_to_come_ <= control.tol * problem.n;
   };
+  const auto goes_on = [&] {
+    return !has_converged() && history.iterations() < control.max_iter &&
+           has_prospect(rival);
+  };
+  // A verdict costs several iterations, so the rival's stands in for a while.
+  verdict.occam = rival.occam;
   try {
-    while (!has_converged() && history.iterations() < control.max_iter &&
-           has_prospect(rival)) {
-      iterate(problem, control);
-    }
+    do {
+      while (goes_on()) iterate(problem, control);
+      judge(problem);
+    } while (goes_on());
     history.converged = has_converged();
     if (history.converged) leaps_.free_steps();
-    judge(problem);
   } catch (const Degenerate& reason) {
     fail(reason);
   }
@@ -143,13 +148,13 @@ void Run::note_gain(double gain, bool follows_plain_step) {
   last_gain_ = gain;
 }
 
-bool Run::has_prospect(double rival) const {
+bool Run::has_prospect(Standing rival) const {
   constexpr size_t kWindow = 4;
   constexpr double kWindowsAllowed = 8;
   const size_t done = history.iterations();
   if (done <= kWindow) return true;
   const double recent = objective() - history.objective[done - kWindow];
-  return objective() + kWindowsAllowed * std::abs(recent) > rival;
+  return score() + kWindowsAllowed * std::abs(recent) > rival.score;
 }
 
 void Run::record(double bound, const Control& control) {
@@ -160,13 +165,9 @@ void Run::record(double bound, const Control& control) {
 }
 
 void Run::judge(const Problem& problem) {
-  spurious.clear();
-  for (size_t c = 0; c < mixture().size(); ++c) {
-    if (problem.model.is_spurious(mixture(), statistics(), c)) {
-      spurious.push_back(c);
-    }
-  }
-  history.note = spurious.empty() ? "" : "has a spurious component";
+  verdict = problem.model.judge(estimate, statistics());
+  if (problem.rows.is_sample) verdict.spurious.clear();
+  history.note = verdict.spurious.empty() ? "" : "has a spurious component";
 }
 
 void Run::fail(const Degenerate& reason) {
@@ -183,11 +184,10 @@ void Run::forget_parameters() {
 }
 
 bool Run::beats(const Run& other, double margin) const {
-  if (!failed() && !other.failed() &&
-      spurious.size() != other.spurious.size()) {
-    return spurious.size() < other.spurious.size();
-  }
-  return objective() > other.objective() + margin;
+  const size_t own = verdict.spurious.size();
+  const size_t others = other.verdict.spurious.size();
+  if (!failed() && !other.failed() && own != others) return own < others;
+  return score() > other.score() + margin;
 }
 
 }  // namespace mixwell

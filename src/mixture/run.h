@@ -1,6 +1,7 @@
 // One run of EM or VB from one start. It can be paused and taken up again.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <string>
 #include <vector>
@@ -14,6 +15,17 @@ namespace mixwell {
 // A gain still to come, per row, that is small enough to tell optima apart.
 constexpr double kNearTop = 1e-5;
 
+// Smaller gains come from running on, not from a new optimum.
+inline double least_gain(const Problem& problem, const Control& control) {
+  return std::max(0.01, 10 * control.tol * problem.n);
+}
+
+// What another run has to pass.
+struct Standing {
+  double score = -HUGE_VAL;
+  double occam = 0;
+};
+
 class Run {
  public:
   Run() = default;
@@ -26,14 +38,20 @@ class Run {
   // control.max_iter iterations are done in all. It gives up early once it has
   // no prospect of passing `rival`.
   void climb(const Problem& problem, const Control& control,
-             double rival = -HUGE_VAL);
+             Standing rival = {});
 
   bool failed() const { return history.objective.empty(); }
   double objective() const {
     return failed() ? -HUGE_VAL : history.objective.back();
   }
-  bool is_sound() const { return !failed() && spurious.empty(); }
-  // Fewer spurious components win, and otherwise the objective decides.
+  // The log evidence, or the objective where the model goes by that.
+  double score() const { return objective() - verdict.occam; }
+  bool is_sound() const { return !failed() && verdict.spurious.empty(); }
+  Standing standing() const {
+    return {is_sound() ? score() : -HUGE_VAL, verdict.occam};
+  }
+  // The one order of runs, once they have climbed: fewer spurious components
+  // win, and otherwise the score decides.
   bool beats(const Run& other, double margin = 0) const;
 
   // Frees all but the history, once the run can no longer win.
@@ -48,8 +66,8 @@ class Run {
   std::vector<Mixture> path;
   Estimate initial;
   Estimate estimate;
-  Summary summary;      // of the pass under `estimate`
-  RowNumbers spurious;  // its components that are
+  Summary summary;  // of the pass under `estimate`
+  Verdict verdict;
 
  private:
   void iterate(const Problem& problem, const Control& control);
@@ -57,7 +75,7 @@ class Run {
   void record(double bound, const Control& control);
   void judge(const Problem& problem);
   void fail(const Degenerate& reason);
-  bool has_prospect(double rival) const;
+  bool has_prospect(Standing rival) const;
 
   Leaps leaps_;
   bool has_leapt_ = false;  // in the last iteration

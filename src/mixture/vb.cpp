@@ -4,8 +4,9 @@
 #include <cmath>
 #include <utility>
 
+#include "mixture/evidence.h"
+#include "mixture/policy.h"
 #include "mixture/special.h"
-#include "mixture/spurious.h"
 
 namespace mixwell {
 
@@ -15,11 +16,20 @@ VariationalBayes::VariationalBayes(Structure structure, Prior prior, size_t k,
       prior_(std::move(prior)),
       k_(k),
       block_(structure.is_diagonal() ? 1 : columns.mean.n_elem),
+      least_nu_(prior_.wishart.nu),
+      most_nu_(least_nu_),
       floor_(Model::floor()) {
   if (prior_.m.empty()) prior_.m = columns.mean;
+  Wishart& given = prior_.wishart;
+  if (given.nu == 0) {
+    const auto block = static_cast<double>(block_);
+    given.nu = block + 2;
+    least_nu_ = given.nu + std::floor(mixture_policy.least_prior_rows * block);
+    most_nu_ = given.nu + mixture_policy.most_prior_rows * block;
+  }
   // A given W is all the regularisation that its owner asked for.
-  if (!prior_.scatter.empty()) {
-    prior_.scatter = in_form(prior_.scatter, structure.is_diagonal());
+  if (!given.scatter.empty()) {
+    given.scatter = in_form(given.scatter, structure.is_diagonal());
     floor_.zeros();
   }
 }
@@ -28,36 +38,77 @@ Needs VariationalBayes::needs() const {
   return {structure().is_diagonal(), structure().is_tied(), false};
 }
 
-double VariationalBayes::posterior_nu(double count, double n) const {
-  if (structure().is_tied()) return prior_.nu + n;
+double VariationalBayes::posterior_nu(const Estimate& estimate,
+                                      size_t c) const {
+  const double nu = estimate.prior.nu;
+  if (structure().is_tied()) return nu + arma::accu(estimate.counts);
   const size_t uses = structure().is_spherical() ? prior_.m.n_elem : 1;
-  return prior_.nu + static_cast<double>(uses) * count;  // 10.63
+  return nu + static_cast<double>(uses) * estimate.counts[c];  // 10.63
 }
 
-// The diagonal W_0 that maximises the bound is the one whose prior expectation
-// of each precision is the mean of the posterior ones. An empty component only
-// follows the prior, so it has no say.
-arma::mat VariationalBayes::prior_scatter(const Estimate* previous) const {
-  constexpr double kFirstShare = 0.3;
-  if (!prior_.scatter.empty()) return prior_.scatter;
-  const arma::mat& basis = prior_.basis;
-  arma::vec scatter = kFirstShare * columns().variance;
-  if (previous != nullptr) {
-    arma::mat precisions(arma::size(previous->mixture[0].covariance),
-                         arma::fill::zeros);
-    double occupied = 0;
-    for (size_t c = 0; c < previous->mixture.size(); ++c) {
-      if (previous->counts[c] < kNegligible) continue;
-      precisions += previous->mixture[c].precision.matrix();
-      occupied += 1;
-    }
-    if (!basis.empty()) precisions = basis.t() * precisions * basis;
-    scatter = prior_.nu * occupied / diagonal_of(precisions);
+// E[log |Lambda|] less log |E[Lambda]|, for each column (10.65).
+double VariationalBayes::log_det_excess(double nu) const {
+  return multi_digamma(nu / 2, block_) / static_cast<double>(block_) -
+         std::log(nu / 2);
+}
+
+// A learnt W is diagonal in the columns' basis. One exact relation among them
+// would otherwise pin the scale of them all.
+Wishart VariationalBayes::prior_around(arma::vec variances, double nu) const {
+  if (structure().is_spherical()) variances.fill(arma::mean(variances));
+  const arma::vec scatter = nu * arma::max(variances, floor_);
+  const bool diagonal = structure().is_diagonal();
+  return {nu, diagonal || columns().basis.empty()
+                  ? in_form(scatter, diagonal)
+                  : from_axes(columns().basis, scatter)};
+}
+
+arma::vec VariationalBayes::prior_diagonal(const arma::mat& precision) const {
+  const arma::mat& basis = columns().basis;
+  if (is_diagonal(precision) || basis.empty()) return diagonal_of(precision);
+  return arma::sum(basis % (precision * basis)).t();
+}
+
+Wishart VariationalBayes::weak_prior(const arma::vec& variances) const {
+  return prior_around(variances, least_nu_);
+}
+
+// The prior that maximises the bound expects each precision, and the log
+// determinant, to be the mean of what the posteriors expect. An empty component
+// only follows the prior, so it has no say.
+Wishart VariationalBayes::learn_prior(const Estimate& previous) const {
+  const auto d = static_cast<double>(prior_.m.n_elem);
+  arma::mat precisions(arma::size(previous.mixture[0].covariance),
+                       arma::fill::zeros);
+  double log_dets = 0;
+  double occupied = 0;
+  for (size_t c = 0; c < previous.mixture.size(); ++c) {
+    if (previous.counts[c] < kNegligible) continue;
+    const Precision& precision = previous.mixture[c].precision;
+    precisions += precision.matrix();
+    log_dets += log_det_excess(posterior_nu(previous, c)) -
+                precision.log_det_covariance() / d;
+    occupied += 1;
   }
-  if (structure().is_spherical()) scatter.fill(arma::mean(scatter));
-  scatter = arma::max(scatter, prior_.nu * floor_);
-  return basis.empty() ? in_form(scatter, structure().is_diagonal())
-                       : from_axes(basis, scatter);
+  const arma::vec expected = prior_diagonal(precisions) / occupied;
+  const arma::vec variances = arma::max(1 / expected, floor_);
+  // The second term is zero unless the floor binds.
+  const double excess = log_dets / occupied + arma::mean(arma::log(variances)) -
+                        arma::mean(variances % expected - 1);
+  return prior_around(variances, learn_strength(previous.prior.nu, excess));
+}
+
+// Solves log_det_excess(nu) = excess. The left side is nearly proportional to
+// 1 / (nu - shift), so a few steps of that rule come very close.
+double VariationalBayes::learn_strength(double from, double excess) const {
+  if (!(excess < 0)) return most_nu_;
+  const double shift = static_cast<double>(block_ - 1) / 2;
+  double nu = from;
+  for (size_t step = 0; step < 3; ++step) {
+    nu = std::clamp(shift + (nu - shift) * log_det_excess(nu) / excess,
+                    least_nu_, most_nu_);
+  }
+  return nu;
 }
 
 // Bishop 10.62, divided by nu_k. Clipping it is the exact update among
@@ -70,8 +121,20 @@ arma::mat VariationalBayes::posterior_covariance(
 
 Estimate VariationalBayes::start(const Statistics& statistics,
                                  const Estimate* parent) const {
+  if (!prior_.wishart.scatter.empty()) {
+    return posterior(statistics, prior_.wishart);
+  }
+  const double share = mixture_policy.first_prior_share / least_nu_;
+  return posterior(statistics,
+                   parent != nullptr
+                       ? learn_prior(*parent)
+                       : weak_prior(share * arma::square(columns().spread)));
+}
+
+Estimate VariationalBayes::posterior(const Statistics& statistics,
+                                     Wishart wishart) const {
   const size_t k = statistics.size();
-  Estimate estimate{Mixture(k), 0, arma::vec(k), prior_scatter(parent)};
+  Estimate estimate{Mixture(k), 0, arma::vec(k), std::move(wishart)};
   Mixture& mixture = estimate.mixture;
   Matrices scatters(k);
   for (size_t c = 0; c < k; ++c) {
@@ -85,12 +148,10 @@ Estimate VariationalBayes::start(const Statistics& statistics,
     if (structure().is_tied() && c > 0) scatters[0] += scatters[c];
   }
 
-  const double n = arma::accu(estimate.counts);
   const size_t distinct = structure().is_tied() ? 1 : k;
   workers().for_each(distinct, worth_sharing(scatters[0]), [&](size_t c) {
-    mixture[c].covariance =
-        posterior_covariance(scatters[c], posterior_nu(estimate.counts[c], n),
-                             estimate.prior_scatter);
+    mixture[c].covariance = posterior_covariance(
+        scatters[c], posterior_nu(estimate, c), estimate.prior.scatter);
   });
   for (size_t c = distinct; c < k; ++c) {
     mixture[c].covariance = mixture[0].covariance;
@@ -127,19 +188,16 @@ Estimate VariationalBayes::adopt(const Mixture& mixture, const Pass& pass,
 // determinant of its expectation, and the uncertainty of the mean (10.64).
 void VariationalBayes::weigh_components(Estimate& estimate) const {
   const auto d = static_cast<double>(prior_.m.n_elem);
-  const auto block = static_cast<double>(block_);
   const double n = arma::accu(estimate.counts);
   const double total_alpha = static_cast<double>(k_) * prior_.alpha + n;
   for (size_t c = 0; c < estimate.mixture.size(); ++c) {
     const double count = estimate.counts[c];
     const double alpha = prior_.alpha + count;  // 10.58
-    const double half_nu = posterior_nu(count, n) / 2;
-    const double log_det_excess =
-        d * (multi_digamma(half_nu, block_) / block - std::log(half_nu));
     estimate.mixture[c].proportion = alpha / total_alpha;
-    estimate.mixture[c].log_weight = digamma(alpha) - digamma(total_alpha) +
-                                     log_det_excess / 2 -
-                                     d / (2 * (prior_.beta + count));
+    estimate.mixture[c].log_weight =
+        digamma(alpha) - digamma(total_alpha) +
+        d * log_det_excess(posterior_nu(estimate, c)) / 2 -
+        d / (2 * (prior_.beta + count));
   }
 }
 
@@ -150,8 +208,9 @@ double VariationalBayes::divergence(const Estimate& estimate) const {
   const double blocks = d / static_cast<double>(block_);
   const double n = arma::accu(estimate.counts);
   const double prior_alpha = static_cast<double>(k_) * prior_.alpha;
-  const double prior_log_det = log_det(estimate.prior_scatter);
-  const double prior_log_gamma = multi_log_gamma(prior_.nu / 2, block_);
+  const Wishart& prior = estimate.prior;
+  const double prior_log_det = log_det(prior.scatter);
+  const double prior_log_gamma = multi_log_gamma(prior.nu / 2, block_);
 
   double dirichlet = log_gamma(prior_alpha + n) - log_gamma(prior_alpha) -
                      n * digamma(prior_alpha + n);
@@ -171,13 +230,13 @@ double VariationalBayes::divergence(const Estimate& estimate) const {
               prior_.beta / 2 * precision.distance(component.mean, prior_.m);
 
     if (structure().is_tied() && c > 0) continue;
-    const double nu = posterior_nu(count, n);
+    const double nu = posterior_nu(estimate, c);
     const double own_log_det =
         precision.log_det_covariance() + d * std::log(nu);
-    wishart += prior_.nu / 2 * (own_log_det - prior_log_det) +
-               (precision.trace_with(estimate.prior_scatter) - nu * d) / 2 +
+    wishart += prior.nu / 2 * (own_log_det - prior_log_det) +
+               (precision.trace_with(prior.scatter) - nu * d) / 2 +
                blocks * (prior_log_gamma - multi_log_gamma(nu / 2, block_) +
-                         (nu - prior_.nu) / 2 * multi_digamma(nu / 2, block_));
+                         (nu - prior.nu) / 2 * multi_digamma(nu / 2, block_));
   }
   // The sum above took a spherical component's one block d times.
   return dirichlet + normal + wishart / (structure().is_spherical() ? d : 1);
@@ -188,37 +247,20 @@ Estimate VariationalBayes::complete(const Estimate& estimate) const {
   Estimate whole = estimate;
   const arma::mat covariance = structure().is_tied()
                                    ? estimate.mixture[0].covariance
-                                   : estimate.prior_scatter / prior_.nu;
+                                   : estimate.prior.scatter / estimate.prior.nu;
   whole.mixture.resize(k_, make_component(1, prior_.m, covariance));
   whole.counts.resize(k_);
   weigh_components(whole);
   return whole;
 }
 
-// A few stragglers raise the bound a little by leaving their group. They are a
-// group themselves only if together they stand well apart, or if the other
-// groups are hardly larger.
-bool VariationalBayes::is_spurious(const Mixture& mixture,
-                                   const Statistics& statistics,
-                                   size_t c) const {
-  if (statistics[c].count < kOccupied) return false;
-  double n = 0;
-  double occupied = 0;
-  for (const Moments& moments : statistics) {
-    n += moments.count;
-    occupied += moments.count >= kOccupied ? 1 : 0;
-  }
-  const size_t d = prior_.m.n_elem;
-  const double count = statistics[c].count;
-  const auto needed = static_cast<double>(structure().rows_needed(d));
-  const Surroundings around(mixture, statistics, c, 0);
-  const bool few = count < std::min(2 * needed, n / occupied / 2);
-  return (few && count * around.isolation() < 2) || around.is_core();
+arma::vec VariationalBayes::removal_limits(const Estimate& estimate) const {
+  return doubt_components(structure(), estimate);
 }
 
 std::unique_ptr<Model> VariationalBayes::for_part(const Estimate& whole) const {
   Prior settled = prior_;
-  settled.scatter = whole.prior_scatter;
+  settled.wishart = whole.prior;
   auto part = std::make_unique<VariationalBayes>(structure(), settled, k_,
                                                  columns(), workers());
   part->floor_ = floor_;

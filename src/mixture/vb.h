@@ -18,12 +18,10 @@ namespace mixwell {
 struct Prior {
   double alpha = 1;
   double beta = 1;
-  double nu = 1;
-  arma::vec m;        // if empty, the column means
-  arma::mat scatter;  // the inverse of W; if empty, it is diagonal and learnt
-  // If not empty, a learnt W is diagonal in the coordinates y of x = basis y.
-  // One exact relation among columns would otherwise pin the scale of them all.
-  arma::mat basis;
+  arma::vec m;  // if empty, the column means
+  // An empty scatter is learnt, as a diagonal matrix. So is a nu of 0, unless
+  // the scatter is given.
+  Wishart wishart;
 };
 
 class VariationalBayes : public Model {
@@ -43,16 +41,24 @@ class VariationalBayes : public Model {
   arma::vec floor() const override { return floor_; }
   std::optional<size_t> size_limit() const override { return k_; }
   Estimate complete(const Estimate& estimate) const override;
-  bool is_spurious(const Mixture& mixture, const Statistics& statistics,
-                   size_t c) const override;
+  arma::vec removal_limits(const Estimate& estimate) const override;
   std::unique_ptr<Model> for_part(const Estimate& whole) const override;
 
   const Prior& prior() const { return prior_; }
-  // nu_k, for a component with `count` of the n rows.
-  double posterior_nu(double count, double n) const;
+  // nu_k, for component c.
+  double posterior_nu(const Estimate& estimate, size_t c) const;
+  // The update under a given prior on the precisions.
+  Estimate posterior(const Statistics& statistics, Wishart wishart) const;
+  // A precision's diagonal, in the basis in which a learnt W is diagonal.
+  arma::vec prior_diagonal(const arma::mat& precision) const;
+  // A prior of the least strength that expects these variances.
+  Wishart weak_prior(const arma::vec& variances) const;
 
  private:
-  arma::mat prior_scatter(const Estimate* previous) const;
+  Wishart learn_prior(const Estimate& previous) const;
+  double learn_strength(double from, double log_det_excess) const;
+  Wishart prior_around(arma::vec variances, double nu) const;
+  double log_det_excess(double nu) const;
   arma::mat posterior_covariance(arma::mat scatter, double nu,
                                  const arma::mat& prior_scatter) const;
   void weigh_components(Estimate& estimate) const;
@@ -61,6 +67,8 @@ class VariationalBayes : public Model {
   Prior prior_;
   size_t k_;
   size_t block_;  // the size of a Wishart block
+  double least_nu_;
+  double most_nu_;
   arma::vec floor_;
 };
 

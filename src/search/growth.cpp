@@ -5,18 +5,22 @@
 #include <queue>
 #include <utility>
 
+#include "core/sample.h"
+#include "mixture/policy.h"
 #include "search/race.h"
 #include "search/starts.h"
 
 namespace mixwell {
 namespace {
 
+const MixturePolicy& policy = mixture_policy;
+
 // Each row's most probable component and its log density.
 struct Membership {
   Membership(const Problem& problem, const Run& run)
       : labels(uninitialised<int>(problem.rows.n)),
         log_densities(uninitialised<double>(problem.rows.n)) {
-    explain(problem.rows.unsupervised(), run.mixture(),
+    explain(problem.rows.local(), run.mixture(),
             {labels.get(), log_densities.get()}, problem.workers());
   }
   size_t component(size_t i) const {
@@ -27,47 +31,68 @@ struct Membership {
   std::unique_ptr<double[]> log_densities;
 };
 
-// Each component's rows, evenly thinned if it has many.
-std::vector<RowNumbers> rows_by_component(const Rows& rows, size_t k,
-                                          const Membership& membership,
-                                          Random random) {
-  const auto most = static_cast<double>(500 + 30 * rows.d);
+// Each component's rows, thinned if it has many. Half are drawn by weight, and
+// half evenly.
+std::vector<Sample> rows_by_component(const Problem& problem, size_t k,
+                                      const Membership& membership,
+                                      const Random& random) {
+  const Rows& rows = problem.rows;
+  const auto most = static_cast<double>(
+      (policy.split_rows + policy.split_rows_a_column * rows.d) *
+      rows_per_group(rows));
   std::vector<double> sizes(k);
-  for (size_t i = 0; i < rows.n; ++i) sizes[membership.component(i)] += 1;
-  std::vector<RowNumbers> members(k);
-  std::vector<double> wait(k);
+  std::vector<double> weights(k);
   for (size_t i = 0; i < rows.n; ++i) {
-    const size_t c = membership.component(i);
-    if ((wait[c] -= 1) >= 0) continue;
-    members[c].push_back(i);
-    wait[c] += sizes[c] > most ? 2 * random.uniform() * sizes[c] / most : 1;
+    sizes[membership.component(i)] += 1;
+    weights[membership.component(i)] += rows.weight(i);
+  }
+  const Chances chances = [&](size_t begin, size_t end, double* out) {
+    for (size_t i = begin; i < end; ++i) {
+      const size_t c = membership.component(i);
+      *out++ = most * std::max(1 / sizes[c], rows.weight(i) / weights[c]);
+    }
+  };
+  const Sample all = draw_sample(rows, chances, random, problem.workers());
+  std::vector<Sample> members(k);
+  for (size_t s = 0; s < all.rows.size(); ++s) {
+    Sample& own = members[membership.component(all.rows[s])];
+    own.rows.push_back(all.rows[s]);
+    own.weights.push_back(all.weights[s]);
   }
   return members;
 }
 
 std::optional<Growth> propose_split(const Problem& problem, const Run& run,
-                                    size_t parent, const RowNumbers& members,
-                                    size_t starts, const Random& random) {
-  if (members.size() < 2) return std::nullopt;
-  const RowCopy own(problem.rows.unsupervised(), members);
+                                    size_t parent, const Sample& members,
+                                    const Random& random) {
+  if (members.rows.size() < 2) return std::nullopt;
+  const Moments& whole = run.statistics()[parent];
+  const RowCopy own = members.copy(
+      problem.rows,
+      std::min(whole.count, static_cast<double>(members.rows.size())));
+  Rows unlabelled = own.view();
+  unlabelled.labels = nullptr;
+  unlabelled.is_sample = problem.rows.is_sample;
   const auto model = problem.model.for_part(run.estimate);
-  const Problem part(*model, own.view());
+  const Problem part(*model, unlabelled);
+  const Numbering any(part, 2);
   Control control;
   control.max_iter = 10;
   control.tol = 1e-3;
 
-  const std::vector<Run> pairs = race(part, starts, 3, control, [&](size_t s) {
+  const Fit pairs = race(part, policy.split_starts, 3, control, [&](size_t s) {
     Random stream = random.stream(s);
-    const size_t turn = s + (starts < 3 && s > 0 ? stream.below(2) : 0);
-    return start_search(part, 2, turn, false, control, stream);
+    return start_search(
+        part, any, 2,
+        s == 0 || policy.split_starts > 2 ? s : 1 + stream.below(2), false,
+        control, stream);
   });
-  const Run& pair = pairs[leader_of(part, pairs)];
+  const Run& pair = pairs.winner();
   const Run single(part, "", control,
                    [&] { return start_from_labels(part, nullptr, 1); });
   if (pair.failed() || single.failed()) return std::nullopt;
 
   // A second component fits noise too, which would be scaled up with the rest.
-  const Moments& whole = run.statistics()[parent];
   const double scale = whole.count / part.n;
   const auto noise =
       static_cast<double>(whole.mean.n_elem + whole.scatter.n_elem);
@@ -77,8 +102,9 @@ std::optional<Growth> propose_split(const Problem& problem, const Run& run,
   Growth growth{parent, pair.statistics()[0].scaled(scale),
                 pair.statistics()[1].scaled(scale),
                 pair.is_sound() ? gain : std::min(gain, 0.0)};
+  const double units = growth.kept.units + growth.born.units;
   for (Moments* half : {&growth.kept, &growth.born}) {
-    half->units *= whole.units / whole.count;
+    half->units *= whole.units / units;
   }
   if (growth.kept.count < growth.born.count)
     std::swap(growth.kept, growth.born);
@@ -101,16 +127,15 @@ RowNumbers worst_rows(const Rows& rows, const Membership& membership,
   return chosen;
 }
 
-// Finds a small cluster that the fit has passed over: a badly explained row and
-// however many of its badly explained neighbours gain most by leaving.
+// Finds a small cluster that the fit has passed over: the first of the `worst`
+// rows, and however many of its neighbours among them gain most by leaving.
+// Takes them out of `worst`.
 std::optional<Growth> propose_birth(const Problem& problem, const Run& run,
                                     const Membership& membership,
-                                    Random random) {
+                                    RowNumbers& worst) {
   const Rows& rows = problem.rows;
   const Model& model = problem.model;
-  RowNumbers worst =
-      worst_rows(rows, membership, std::min<size_t>(512, 1 + rows.n / 8));
-  const size_t seed = worst[random.below(std::min<size_t>(worst.size(), 3))];
+  const size_t seed = worst[0];
   std::vector<std::pair<double, size_t>> by_distance;
   for (const size_t i : worst) {
     double distance = 0;
@@ -122,12 +147,14 @@ std::optional<Growth> propose_birth(const Problem& problem, const Run& run,
     by_distance.emplace_back(distance, i);
   }
   std::sort(by_distance.begin(), by_distance.end());
-  for (size_t w = 0; w < worst.size(); ++w) worst[w] = by_distance[w].second;
-  const RowCopy neighbours(rows.unsupervised(), worst);
+  RowNumbers nearest;
+  for (const auto& [distance, i] : by_distance) nearest.push_back(i);
+  const RowCopy neighbours(rows.unsupervised(), nearest);
 
   const size_t parent = membership.component(seed);
   const arma::mat& usual = run.mixture()[parent].covariance;
   std::optional<Growth> best;
+  size_t taken = 1;
   for (size_t size = 1; size <= worst.size(); size += 1 + size / 2) {
     const Rows few = neighbours.view().slice(0, size);
     Moments born =
@@ -144,11 +171,15 @@ std::optional<Growth> propose_birth(const Problem& problem, const Run& run,
     double gain = explain(few, {newcomer}, {}, model.workers()).log_likelihood -
                   born.count;
     for (size_t w = 0; w < size; ++w) {
-      gain -= few.weight(w) * membership.log_densities[worst[w]];
+      gain -= few.weight(w) * membership.log_densities[nearest[w]];
     }
     if (!best || gain > best->gain) {
       best = Growth{parent, run.statistics()[parent], born, gain};
+      taken = size;
     }
+  }
+  for (size_t w = 0; w < taken; ++w) {
+    worst.erase(std::find(worst.begin(), worst.end(), nearest[w]));
   }
   return best;
 }
@@ -162,21 +193,25 @@ Statistics Growth::apply(Statistics statistics) const {
 }
 
 std::vector<Growth> propose_growth(const Problem& problem, const Run& run,
-                                   size_t starts, const Random& random) {
+                                   const Random& random) {
   const size_t k = run.mixture().size();
   const Membership membership(problem, run);
-  const std::vector<RowNumbers> members =
-      rows_by_component(problem.rows, k, membership, random.stream(k + 1));
-  std::vector<std::optional<Growth>> proposals(k + 1);
-  problem.workers().for_each(k + 1, true, [&](size_t c) {
-    try {
-      proposals[c] =
-          c < k ? propose_split(problem, run, c, members[c], starts,
-                                random.stream(c))
-                : propose_birth(problem, run, membership, random.stream(c));
-    } catch (const Degenerate&) {
-      proposals[c].reset();
+  const std::vector<Sample> members =
+      rows_by_component(problem, k, membership, random.stream(k));
+  std::vector<std::optional<Growth>> proposals(k + policy.births);
+  const auto propose_births = [&] {
+    const size_t count = std::min(policy.worst_rows, 1 + problem.rows.n / 8);
+    RowNumbers worst = worst_rows(problem.rows, membership, count);
+    for (size_t b = 0; b < policy.births && !worst.empty(); ++b) {
+      auto birth = propose_birth(problem, run, membership, worst);
+      // Any fit has a few rows that would gain a little by leaving.
+      if (birth && birth->gain > std::log(problem.n)) proposals[k + b] = birth;
     }
+  };
+  problem.workers().for_each(k + 1, true, [&](size_t task) {
+    if (task == 0) return propose_births();
+    const size_t c = task - 1;
+    proposals[c] = propose_split(problem, run, c, members[c], random.stream(c));
   });
 
   std::vector<Growth> growths;

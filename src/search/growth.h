@@ -18,9 +18,9 @@ struct Growth {
   Statistics apply(Statistics statistics) const;
 };
 
-// A split of each component, found by racing `starts` two-component fits to its
-// own rows, and a birth among the rows that are explained worst. Best first.
+// Splits of components, each found by racing two-component fits to its own
+// rows, and births among the rows that are explained worst. Best first.
 std::vector<Growth> propose_growth(const Problem& problem, const Run& run,
-                                   size_t starts, const Random& random);
+                                   const Random& random);
 
 }  // namespace mixwell

@@ -60,28 +60,22 @@ Statistics Merge::apply_as_deletion(Statistics statistics) const {
   return statistics;
 }
 
-std::vector<Merge> rank_merges(const Run& run, const std::vector<bool>& pinned,
-                               bool repair) {
-  const auto is_pinned = [&](size_t c) {
-    return c < pinned.size() && pinned[c];
-  };
-  const auto is_spurious = [&](size_t c) {
-    return repair &&
-           std::count(run.spurious.begin(), run.spurious.end(), c) > 0;
+std::vector<Merge> rank_merges(const Model& model, const Run& run,
+                               const RowNumbers& unwanted) {
+  const auto is_unwanted = [&](size_t c) {
+    return std::count(unwanted.begin(), unwanted.end(), c) > 0;
   };
   const auto takes_part = [&](size_t c) {
-    return run.statistics()[c].count >= kNegligible || is_spurious(c);
+    return run.statistics()[c].count >= kNegligible || !model.size_limit();
   };
   const auto importance = [&](size_t c) {
-    return std::tuple(is_pinned(c), !is_spurious(c), run.statistics()[c].count,
-                      c);
+    return std::tuple(!is_unwanted(c), run.statistics()[c].count, c);
   };
 
   std::vector<std::pair<size_t, size_t>> pairs;
   for (size_t c = 0; c < run.mixture().size(); ++c) {
     if (!takes_part(c)) continue;
     for (const size_t o : neighbours(run, c, takes_part)) {
-      if (is_pinned(c) && is_pinned(o)) continue;
       pairs.push_back(importance(c) > importance(o) ? std::pair(c, o)
                                                     : std::pair(o, c));
     }
@@ -95,7 +89,7 @@ std::vector<Merge> rank_merges(const Run& run, const std::vector<bool>& pinned,
     merges.push_back(price(run, kept, removed));
   }
   const auto rank = [&](const Merge& merge) {
-    return std::pair(!is_spurious(merge.removed),
+    return std::pair(!is_unwanted(merge.removed),
                      merge.cost - merge.overlap / 2);
   };
   std::stable_sort(

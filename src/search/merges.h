@@ -21,9 +21,8 @@ struct Merge {
   Statistics apply_as_deletion(Statistics statistics) const;
 };
 
-// Cheapest first, but to `repair` a fit, after those that remove a spurious
-// component. A `pinned` component is never the one removed.
-std::vector<Merge> rank_merges(const Run& run, const std::vector<bool>& pinned,
-                               bool repair);
+// Cheapest first, after those that remove an `unwanted` component.
+std::vector<Merge> rank_merges(const Model& model, const Run& run,
+                               const RowNumbers& unwanted);
 
 }  // namespace mixwell

@@ -5,14 +5,15 @@
 #include <utility>
 
 #include "core/pieces.h"
-#include "core/sample.h"
-#include "search/anchors.h"
+#include "mixture/policy.h"
 #include "search/growth.h"
 #include "search/merges.h"
-#include "search/race.h"
+#include "search/starts.h"
 
 namespace mixwell {
 namespace {
+
+const MixturePolicy& policy = mixture_policy;
 
 struct Move {
   const char* name;
@@ -20,219 +21,178 @@ struct Move {
 };
 using Moves = std::vector<Move>;
 
+// A run from rearranged components of `parent`.
+Run run_from(const Problem& problem, const Move& move, const Run& parent,
+             const Control& control) {
+  return {problem, move.name, control, [&] {
+            return problem.model.start(move.rearrange(), &parent.estimate);
+          }};
+}
+
 // One round's view of the fit to be improved.
 class Round {
  public:
-  Round(const Problem& problem, const Run& run, Effort effort,
-        const Control& control, Random random)
+  Round(const Problem& problem, const Numbering& numbering, const Run& run,
+        bool is_new, Budget budget, const Control& control, Random random)
       : problem_(problem),
+        numbering_(numbering),
         run_(run),
-        effort_(effort),
+        is_new_(is_new),
+        budget_(budget),
         control_(control),
         random_(random),
-        k_(run.mixture().size()),
-        pinned_(find_pinned(problem, k_)),
-        merges_(rank_merges(run, pinned_, repairs())) {}
+        merges_(rank_merges(problem.model, run, run.verdict.spurious)) {}
 
   // Cheap moves come first, and the first to gain ends the round.
-  std::optional<Run> play(double margin) {
-    std::optional<Run> best;
-    for (const auto propose : {&Round::shrinking, &Round::exchanging,
-                               &Round::growing, &Round::shaking}) {
+  std::vector<Run> play(double margin) {
+    constexpr size_t kAtOnce = 2;  // fixed, so that threads change no result
+    std::vector<Run> trials;
+    for (const auto propose : {&Round::renumbering, &Round::shrinking,
+                               &Round::smoothing, &Round::growing}) {
       const Moves moves = (this->*propose)();
-      for (size_t first = 0; first < moves.size(); first += kMovesAtOnce) {
-        for (Run& trial : try_moves(moves, first)) {
-          if (ahead(trial, best ? *best : run_, margin / 5))
-            best = std::move(trial);
-        }
-        if (best && ahead(*best, run_, margin)) return best;
+      for (size_t first = 0; first < moves.size(); first += kAtOnce) {
+        const size_t count = std::min(kAtOnce, moves.size() - first);
+        trials.resize(trials.size() + count);
+        Run* latest = &trials[trials.size() - count];
+        for_each_fit(problem_.rows, count, problem_.rows.pieces != nullptr,
+                     problem_.workers(), [&](size_t t) {
+                       latest[t] =
+                           run_from(problem_, moves[first + t], run_, control_);
+                       latest[t].climb(problem_, control_, run_.standing());
+                       if (!latest[t].beats(run_))
+                         latest[t].forget_parameters();
+                     });
+        const auto gains = [&](const Run& t) { return t.beats(run_, margin); };
+        if (std::any_of(latest, latest + count, gains)) return trials;
       }
     }
-    return best;
-  }
-
-  bool ahead(const Run& run, const Run& other, double margin) const {
-    return effort_.scope == Effort::tidy ? run.beats(other, margin)
-                                         : leads(problem_, run, other, margin);
-  }
-
- private:
-  // Whether there are spurious components to be rid of, at any cost.
-  bool repairs() const {
-    return !run_.is_sound() &&
-           (effort_.scope == Effort::tidy || !problem_.model.size_limit());
-  }
-  bool is_cautious() const { return effort_.scope != Effort::any; }
-
-  // Fixed, so that the result does not depend on the threads.
-  static constexpr size_t kMovesAtOnce = 2;
-
-  std::vector<Run> try_moves(const Moves& moves, size_t first) const {
-    std::vector<Run> trials(std::min(kMovesAtOnce, moves.size() - first));
-    const double rival = repairs() ? -HUGE_VAL : run_.objective();
-    for_each_fit(problem_.rows, trials.size(), false, problem_.workers(),
-                 [&](size_t t) {
-                   const Move& move = moves[first + t];
-                   trials[t] = Run(problem_, move.name, control_,
-                                   [&] { return start(move.rearrange()); });
-                   trials[t].climb(problem_, control_, rival);
-                 });
     return trials;
   }
 
-  // Components without rows only slow a trial down.
-  Estimate start(Statistics statistics) const {
-    if (problem_.model.size_limit()) {
-      const auto is_empty = [](const Moments& m) {
-        return m.count < kNegligible;
-      };
-      statistics.erase(
-          std::remove_if(statistics.begin(), statistics.end(), is_empty),
-          statistics.end());
-    }
-    return problem_.model.start(statistics, &run_.estimate);
-  }
+ private:
+  // Spurious components are to be removed at any cost.
+  bool is_cautious() const { return budget_.is_cautious && run_.is_sound(); }
 
-  // About what VB charges for one more component.
+  // About what the evidence charges for one more component.
   double price_of_component() const {
     const Moments& any = run_.statistics()[0];
     return static_cast<double>(any.mean.n_elem + any.scatter.n_elem) *
            std::log(problem_.n);
   }
 
+  // Drops VB's components without rows, which only slow a trial down.
+  Statistics arranged(Statistics statistics) const {
+    const auto is_empty = [&](const Moments& moments) {
+      return moments.count < kNegligible && problem_.model.size_limit();
+    };
+    statistics.erase(
+        std::remove_if(statistics.begin(), statistics.end(), is_empty),
+        statistics.end());
+    numbering_.renumber(statistics);
+    return statistics;
+  }
+
+  Moves renumbering() {
+    Statistics statistics = run_.statistics();
+    if (!numbering_.renumber(statistics)) return {};
+    return {{"renumber", [statistics] { return statistics; }}};
+  }
+
   Moves shrinking() {
     Moves moves;
     if (!problem_.model.size_limit()) return moves;
+    const auto count = [&](const Merge* merge) {
+      return run_.statistics()[merge->removed].count;
+    };
     const Merge* smallest = nullptr;
     for (const Merge& merge : merges_) {
-      if (is_cautious() && !repairs() &&
-          merge.cost - merge.overlap > price_of_component()) {
+      if (is_cautious() && merge.cost - merge.overlap > price_of_component()) {
         continue;
       }
-      const auto count = [&](const Merge& m) {
-        return run_.statistics()[m.removed].count;
-      };
-      if (smallest == nullptr || count(merge) < count(*smallest))
+      if (smallest == nullptr || count(&merge) < count(smallest))
         smallest = &merge;
-      if (moves.size() + 1 >= effort_.moves) continue;
-      moves.push_back(
-          {"merge", [this, merge] { return merge.apply(run_.statistics()); }});
+      if (moves.size() + 1 >= budget_.moves) continue;
+      moves.push_back({"merge", [this, merge] {
+                         return arranged(merge.apply(run_.statistics()));
+                       }});
     }
     if (smallest != nullptr) {
       moves.push_back({"delete", [this, smallest] {
-                         return smallest->apply_as_deletion(run_.statistics());
+                         return arranged(
+                             smallest->apply_as_deletion(run_.statistics()));
                        }});
     }
     return moves;
   }
 
-  // Tries a known component's role on other clusters.
-  Moves exchanging() {
-    Moves moves;
-    for (size_t a = 0; a < k_ && !is_cautious(); ++a) {
-      for (size_t b = 0; b < a; ++b) {
-        if (!pinned_[a] && !pinned_[b]) continue;
-        moves.push_back({"exchange", [this, a, b] {
-                           Statistics statistics = run_.statistics();
-                           std::swap(statistics[a], statistics[b]);
-                           return statistics;
-                         }});
-      }
-    }
-    random_.shuffle(moves);
-    moves.resize(std::min(moves.size(), 2 * effort_.moves));
-    return moves;
+  Moves smoothing() {
+    if (budget_.is_cautious || !is_new_ || policy.smoothing_moves == 0)
+      return {};
+    return {{"tied", [this] {
+               return arranged(
+                   refine_by_tied(problem_, arranged(run_.statistics())));
+             }}};
   }
 
   Moves growing() {
-    if (effort_.scope == Effort::tidy) return {};
     size_t occupied = 0;
     for (const Moments& moments : run_.statistics())
       occupied += moments.count >= kNegligible ? 1 : 0;
     const bool has_room = occupied < problem_.model.size_limit().value_or(0);
-    Moves moves;
-    if (!has_room && merges_.empty()) return moves;
+    if (!has_room && merges_.empty()) return {};
 
     double least_cost = has_room ? 0 : HUGE_VAL;
     for (const Merge& merge : merges_) {
       least_cost = std::min(least_cost, merge.cost - merge.overlap);
     }
     std::vector<Growth> growths =
-        propose_growth(problem_, run_, effort_.split_starts, random_.split());
-    // Promises are rough, so half of the places go by lot.
-    for (size_t g = (effort_.moves + 1) / 2;
-         g < growths.size() && !is_cautious(); ++g) {
+        propose_growth(problem_, run_, random_.split());
+    // Promises are rough, so half of the places are drawn at random.
+    for (size_t g = (budget_.moves + 1) / 2;
+         g < growths.size() && !budget_.is_cautious; ++g) {
       std::swap(growths[g], growths[g + random_.below(growths.size() - g)]);
     }
-    growths.resize(std::min(growths.size(), effort_.moves));
+    Moves moves;
+    size_t tried = 0;
     for (const Growth& growth : growths) {
       const bool promising =
           growth.gain > least_cost + price_of_component() / 4;
-      if (is_cautious() && !repairs() && !promising) break;
+      if (growth.born.count > budget_.most_born) continue;
+      if ((is_cautious() && !promising) || ++tried > budget_.moves) break;
       if (has_room) {
         moves.push_back({"split", [this, growth] {
-                           return growth.apply(run_.statistics());
+                           return arranged(growth.apply(run_.statistics()));
                          }});
       }
       if (!merges_.empty() &&
-          (!has_room || 2 * moves.size() <= effort_.moves)) {
-        const size_t passed_over = is_cautious() ? 0 : random_.below(3) / 2;
+          (!has_room || 2 * moves.size() <= budget_.moves)) {
+        const size_t passed_over = budget_.is_cautious || random_.below(2) == 0
+                                       ? 0
+                                       : random_.below(policy.merges_drawn);
         moves.push_back({"split and merge", [this, growth, passed_over] {
-                           return split_and_merge(growth, passed_over);
+                           return arranged(
+                               split_and_merge(growth, passed_over));
                          }});
       }
     }
     return moves;
-  }
-
-  // With few rows for each parameter, a row on a border holds its component
-  // in place by its own pull. A fit to half of the rows lets such rows go.
-  // With fewer still, all that is left to gain is noise.
-  Moves shaking() {
-    const size_t d = problem_.rows.d;
-    const size_t rows_each =
-        problem_.rows.n /
-        (k_ * d + problem_.model.structure().count_parameters(k_, d));
-    if (!effort_.shakes || problem_.model.size_limit() || rows_each < 2 ||
-        rows_each >= 20) {
-      return {};
-    }
-    Moves moves;
-    for (size_t m = 0; m < effort_.moves; ++m) {
-      moves.push_back({"shake", [this, stream = random_.split()] {
-                         return of_half(stream);
-                       }});
-    }
-    return moves;
-  }
-
-  Statistics of_half(Random random) const {
-    const RowCopy half = sample_observations(
-        problem_.rows, (problem_.rows.n + 1) / 2, random, problem_.workers());
-    if (half.view().n == 0) throw too_few_rows();
-    const Problem part(problem_.model, half.view());
-    Statistics statistics = part.pass(run_.mixture()).statistics;
-    for (Moments& moments : statistics)
-      moments = moments.scaled(problem_.n / part.n);
-    return statistics;
   }
 
   // The grown fit settles a little, and so shows which two it can best spare.
   Statistics split_and_merge(const Growth& growth, size_t passed_over) const {
     Control brief = control_;
-    brief.max_iter = 4;
+    brief.max_iter = policy.merged_iterations;
     brief.keep_path = false;
-    const Statistics statistics = growth.apply(run_.statistics());
-    Run grown(problem_, "", brief,
-              [&] { return problem_.model.start(statistics, &run_.estimate); });
+    const Move split{"", [&] { return growth.apply(run_.statistics()); }};
+    Run grown = run_from(problem_, split, run_, brief);
     grown.climb(problem_, brief);
     if (grown.failed()) throw Degenerate(grown.history.note);
 
     std::vector<Merge> merges =
-        rank_merges(grown, pinned_, !problem_.model.size_limit());
+        rank_merges(problem_.model, grown, grown.verdict.spurious);
     const auto undoes = [&](const Merge& merge) {
       return std::minmax(merge.kept, merge.removed) ==
-             std::minmax(growth.parent, k_);
+             std::minmax(growth.parent, run_.mixture().size());
     };
     merges.erase(std::remove_if(merges.begin(), merges.end(), undoes),
                  merges.end());
@@ -242,36 +202,60 @@ class Round {
   }
 
   const Problem& problem_;
+  const Numbering& numbering_;
   const Run& run_;
-  Effort effort_;
+  bool is_new_;  // to the search, so that moves without chance are worth a try
+  Budget budget_;
   const Control& control_;
   Random random_;
-  size_t k_;
-  std::vector<bool> pinned_;
   std::vector<Merge> merges_;
 };
 
 }  // namespace
 
-std::vector<Run> improve(const Problem& problem, const Run& first,
-                         Effort effort, const Control& control, Random random) {
-  // Smaller gains come from running on, not from a new optimum.
-  const double margin = std::max(0.01, 10 * control.tol * problem.n);
-  const size_t most_rounds =
-      20 + 4 * problem.model.size_limit().value_or(first.mixture().size());
-  std::vector<Run> better;
+void improve(const Problem& problem, const Numbering& numbering, Fit& fit,
+             Budget budget, const Control& control, Random random) {
+  const double margin = least_gain(problem, control);
+  const size_t most_rounds = 20 + 4 * problem.model.size_limit().value_or(
+                                          fit.winner().mixture().size());
   size_t failures = 0;
-  for (size_t round = 0; round < most_rounds && failures < effort.patience;
+  Run highest;  // of those that lost, so that the fit can tell of it
+  for (size_t round = 0; round < most_rounds && failures < budget.patience;
        ++round) {
-    const Run& best = better.empty() ? first : better.back();
-    Round moves(problem, best, effort, control, random.split());
-    std::optional<Run> found = moves.play(margin);
-    failures = found && moves.ahead(*found, best, margin) ? 0 : failures + 1;
-    if (!found) continue;
-    if (!better.empty()) better.back().forget_parameters();
-    better.push_back(std::move(*found));
+    Fit trials{Round(problem, numbering, fit.winner(), failures == 0, budget,
+                     control, random.split())
+                   .play(margin)};
+    ++failures;
+    if (trials.runs.empty()) continue;
+    trials.choose_winner();
+    if (trials.winner().beats(fit.winner(), margin)) failures = 0;
+    if (trials.winner().beats(fit.winner(), margin / 5)) {
+      fit.succeed_with(std::exchange(trials.winner(), {}));
+    }
+    for (Run& loser : trials.runs) {
+      if (loser.objective() > highest.objective()) highest = std::move(loser);
+    }
   }
-  return better;
+  if (highest.objective() > fit.winner().objective() + margin) {
+    fit.runs.push_back(std::move(highest));
+  }
+}
+
+void remove_needless(const Problem& problem, Fit& fit, const Control& control) {
+  arma::vec limits = problem.model.removal_limits(fit.winner().estimate);
+  while (arma::any(limits)) {
+    const size_t c = limits.index_max();
+    const double limit = std::exchange(limits[c], 0);
+    const Run& run = fit.winner();
+    const Merge merge = rank_merges(problem.model, run, {c})[0];
+    Run merged = run_from(
+        problem, {"merge", [&] { return merge.apply(run.statistics()); }}, run,
+        control);
+    merged.climb(problem, control, {run.score() - limit, 0});
+    if (!merged.beats(run, -limit)) continue;
+    fit.succeed_with(std::move(merged));
+    limits = problem.model.removal_limits(fit.winner().estimate);
+  }
 }
 
 }  // namespace mixwell

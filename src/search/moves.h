@@ -1,30 +1,26 @@
 // Local search on a fit. A move rearranges its components and runs on from
-// there, and is kept if it ends higher (Ueda et al. 2000).
+// there, and is kept if it ends better (Ueda et al. 2000).
 #pragma once
 
-#include <vector>
-
 #include "core/random.h"
-#include "mixture/run.h"
+#include "search/numbering.h"
+#include "search/race.h"
 
 namespace mixwell {
 
-// How hard to search.
-struct Effort {
-  size_t starts;
-  size_t split_starts;  // for each component's split
-  size_t moves;         // of each kind in a round
-  size_t patience;      // rounds without gain before it stops
-  enum Scope {
-    any,
-    promising,  // only moves whose promised gain exceeds their cost
-    tidy        // only removals, above all of spurious components
-  } scope;
-  bool shakes = false;  // no use on a sample, whose border rows are its own
+struct Budget {
+  size_t moves;     // of each kind in a round
+  size_t patience;  // rounds without gain before it stops
+  // Whether to try only the moves that promise more than they cost.
+  bool is_cautious = false;
+  // Larger new components are not tried, if a sample would have shown them.
+  double most_born = HUGE_VAL;
 };
 
-// The runs that beat `first`, each better than the one before.
-std::vector<Run> improve(const Problem& problem, const Run& first,
-                         Effort effort, const Control& control, Random random);
+void improve(const Problem& problem, const Numbering& numbering, Fit& fit,
+             Budget budget, const Control& control, Random random);
+
+// Merges away the components that are not worth what they add to the objective.
+void remove_needless(const Problem& problem, Fit& fit, const Control& control);
 
 }  // namespace mixwell

@@ -2,15 +2,22 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "kmeans/breathing.h"
-#include "kmeans/fit.h"
 #include "kmeans/seeding.h"
-#include "search/anchors.h"
+#include "mixture/em.h"
+#include "mixture/policy.h"
 
 namespace mixwell {
 namespace {
+
+// The units in which distances are measured to make a start.
+enum class Metric {
+  spread,    // z-scores, robustly
+  range,     // shares of each column's range, which favours bimodal columns
+  whitened,  // the data's own covariance, which undoes long thin clusters
+  given      // as recorded, for structures that themselves depend on units
+};
 
 arma::mat overall_covariance(const Problem& problem) {
   const Moments all = problem.pass.of_all_rows();
@@ -20,9 +27,11 @@ arma::mat overall_covariance(const Problem& problem) {
 // The rows as K-means should see them.
 class Measured {
  public:
-  Measured(const Problem& problem, Metric metric)
+  // With `by_group`, each group is one point at its mean.
+  Measured(const Problem& problem, Metric metric, bool by_group)
       : rows_(problem.rows.unsupervised()) {
     const Columns& columns = problem.model.columns();
+    if (by_group && problem.rows.groups != nullptr) average_groups(problem);
     if (metric == Metric::whitened) {
       whiten(problem);
       return;
@@ -46,10 +55,34 @@ class Measured {
     std::vector<int> labels(rows_.n);
     kmeans::assign(rows_, centres, kernels::labels_from_one(labels.data()),
                    workers);
-    return labels;
+    if (points_.empty()) return labels;
+    std::vector<int> by_row = points_;
+    for (int& label : by_row) label = labels[static_cast<size_t>(label - 1)];
+    return by_row;
   }
 
  private:
+  void hold(arma::mat values) {
+    values_ = std::move(values);
+    rows_.values = values_.memptr();
+    rows_.columns = nullptr;
+    rows_.n = rows_.stride = values_.n_rows;
+    rows_.has_gaps = false;
+  }
+
+  void average_groups(const Problem& problem) {
+    const Rows& rows = problem.rows;
+    for (size_t i = 0; i < rows.n; ++i) {
+      if (!rows.continues_group(i)) weights_.push_back(0);
+      weights_.back() += rows.weight(i);
+      points_.push_back(static_cast<int>(weights_.size()));
+    }
+    hold(label_moments(rows, points_.data(), weights_.size(),
+                       problem.model.columns().mean)
+             .means.t());
+    rows_.weights = weights_.data();
+  }
+
   void whiten(const Problem& problem) {
     const Moments all = problem.pass.of_all_rows();
     const Precision precision(
@@ -61,25 +94,23 @@ class Measured {
       rows_.scales = scales_.memptr();
       return;
     }
-    values_.set_size(rows_.n, rows_.d);
+    arma::mat centred(rows_.n, rows_.d, arma::fill::none);
     for (size_t j = 0; j < rows_.d; ++j) {
       for (size_t i = 0; i < rows_.n; ++i) {
         const double e = rows_.at(i, j) - all.mean[j];
-        values_.at(i, j) = std::isnan(e) ? 0 : e;
+        centred.at(i, j) = std::isnan(e) ? 0 : e;
       }
     }
-    values_ *= precision.root();
+    hold(centred * precision.root());
     mean_.zeros(rows_.d);
-    rows_.values = values_.memptr();
-    rows_.columns = nullptr;
-    rows_.stride = rows_.n;
-    rows_.has_gaps = false;
   }
 
   Rows rows_;
   arma::vec scales_;
   arma::vec mean_;
   arma::mat values_;
+  std::vector<double> weights_;
+  std::vector<int> points_;  // each row's, from 1, if groups are averaged
 };
 
 Metric natural_metric(const Problem& problem) {
@@ -97,19 +128,12 @@ Estimate equal_components(const Problem& problem, const arma::mat& centres,
   return problem.model.adopt(mixture, problem.pass, problem.n);
 }
 
-Estimate start_from_partition(const Problem& problem, const int* labels,
-                              size_t k, Random& random) {
-  Statistics statistics = problem.pass.of_labels(labels, k);
-  return problem.model.start(
-      match_anchors(problem, std::move(statistics), random), nullptr);
-}
-
 enum class Care { rough, converged, searched };
 
-Estimate start_from_kmeans(const Problem& problem, size_t k, Metric metric,
+Statistics kmeans_clusters(const Problem& problem, size_t k, Metric metric,
                            Care care, Random& random) {
   Workers& workers = problem.workers();
-  const Measured measured(problem, metric);
+  const Measured measured(problem, metric, care != Care::converged);
   const Rows& rows = measured.rows();
   const size_t trials = care == Care::searched ? kmeans::greedy_trials(k) : 1;
   kmeans::Descent descent(
@@ -122,7 +146,7 @@ Estimate start_from_kmeans(const Problem& problem, size_t k, Metric metric,
                               control, random, workers);
   }
   const std::vector<int> labels = measured.labels(descent.centres, workers);
-  return start_from_partition(problem, labels.data(), k, random);
+  return problem.pass.of_labels(labels.data(), k);
 }
 
 arma::mat random_centres(const Problem& problem, size_t k, Random& random) {
@@ -133,7 +157,7 @@ arma::mat random_centres(const Problem& problem, size_t k, Random& random) {
 // Each component is fitted to a few rows of its own from anywhere. All begin
 // broad and overlapping, but at odd angles, which finds groups that cross or
 // nest.
-Estimate start_from_subsets(const Problem& problem, size_t k, Random& random) {
+Statistics random_subsets(const Problem& problem, size_t k, Random& random) {
   const Model& model = problem.model;
   const size_t each = model.structure().is_diagonal() ? 4 : problem.rows.d + 2;
   RowNumbers chosen(k * each);
@@ -156,7 +180,7 @@ Estimate start_from_subsets(const Problem& problem, size_t k, Random& random) {
     statistics.push_back(pool(subset.scaled(0.9 * share / subset.count),
                               all.scaled(0.1 * share / all.count)));
   }
-  return model.start(statistics, nullptr);
+  return statistics;
 }
 
 }  // namespace
@@ -180,8 +204,10 @@ Estimate start_from_centres(const Problem& problem, const arma::mat& centres) {
 Estimate start_by_name(const Problem& problem, size_t k, Init init,
                        Random& random) {
   if (init == Init::kmeans) {
-    return start_from_kmeans(problem, k, natural_metric(problem),
-                             Care::converged, random);
+    Statistics clusters = kmeans_clusters(problem, k, natural_metric(problem),
+                                          Care::converged, random);
+    Numbering(problem, k).renumber(clusters);
+    return problem.model.start(clusters, nullptr);
   }
   if (init == Init::random_points) {
     return equal_components(problem, random_centres(problem, k, random),
@@ -191,19 +217,50 @@ Estimate start_by_name(const Problem& problem, size_t k, Init init,
     const auto labels = kmeans::random_partition(problem.rows.n, k, random);
     return start_from_labels(problem, labels.data(), k);
   }
-  const Measured measured(problem, natural_metric(problem));
+  const Measured measured(problem, natural_metric(problem), false);
   const arma::mat seeds = kmeans::plus_plus(
       measured.rows(), k, 1, measured.mean(), random, problem.workers());
   return start_from_centres(problem, measured.out_of(seeds));
 }
 
-Run start_search(const Problem& problem, size_t k, size_t turn, bool thorough,
-                 const Control& control, Random& random) {
+Statistics refine_by_tied(const Problem& problem, const Statistics& clusters) {
+  const Model& model = problem.model;
+  if (model.structure().is_tied() || model.structure().is_spherical() ||
+      mixture_policy.tied_iterations == 0) {
+    return clusters;
+  }
+  EmSettings settings;
+  settings.structure = Structure(model.needs().diagonal ? "EEI" : "EEE");
+  const MaximumLikelihood tied(settings, model.columns(), model.workers());
+  Rows rows = problem.rows;
+  rows.labels = nullptr;  // the clusters may not be numbered yet
+  const Pass pass(rows, model.columns(), tied.needs(), model.workers());
+  Estimate estimate = tied.start(clusters, nullptr);
+  for (size_t i = 1; i < mixture_policy.tied_iterations; ++i) {
+    estimate = tied.update(pass(estimate.mixture).statistics, estimate);
+  }
+  return Problem(model, rows).pass(estimate.mixture).statistics;
+}
+
+Run start_search(const Problem& problem, const Numbering& numbering, size_t k,
+                 size_t turn, bool thorough, const Control& control,
+                 Random& random) {
   constexpr size_t kKinds = 5;
   const Care care = thorough && turn < kKinds ? Care::searched : Care::rough;
-  const auto from_kmeans = [&](const char* origin, Metric metric) {
+  const auto from_clusters = [&](const char* origin, const auto& find) {
     return Run(problem, origin, control, [&] {
-      return start_from_kmeans(problem, k, metric, care, random);
+      Statistics clusters = find();
+      numbering.renumber(clusters);
+      return problem.model.start(clusters, nullptr);
+    });
+  };
+  const auto from_kmeans = [&](const char* origin, Metric metric) {
+    return from_clusters(origin, [&] {
+      const Statistics clusters =
+          kmeans_clusters(problem, k, metric, care, random);
+      return turn < kKinds && (thorough || mixture_policy.split_tied)
+                 ? refine_by_tied(problem, clusters)
+                 : clusters;
     });
   };
   switch (turn % kKinds) {
@@ -212,24 +269,19 @@ Run start_search(const Problem& problem, size_t k, size_t turn, bool thorough,
     case 1:
       return from_kmeans("whitened kmeans", Metric::whitened);
     case 2:
-      return {problem, "random subsets", control,
-              [&] { return start_from_subsets(problem, k, random); }};
+      return from_clusters("random subsets",
+                           [&] { return random_subsets(problem, k, random); });
     case 3:
       return from_kmeans("range kmeans", Metric::range);
     default:
       return {problem, "random_points", control, [&] {
                 arma::mat centres = random_centres(problem, k, random);
-                for (const Anchor& anchor : find_anchors(problem, k)) {
-                  centres.col(anchor.component) = anchor.mean;
+                for (size_t c = 0; c < k; ++c) {
+                  centres.col(c) = numbering.anchor(c, centres.col(c));
                 }
                 return start_from_centres(problem, centres);
               }};
   }
-}
-
-Estimate carry_over(const Problem& problem, const Estimate& estimate) {
-  return problem.model.start(problem.pass(estimate.mixture).statistics,
-                             &estimate);
 }
 
 }  // namespace mixwell

@@ -3,16 +3,9 @@
 
 #include "core/random.h"
 #include "mixture/run.h"
+#include "search/numbering.h"
 
 namespace mixwell {
-
-// The units in which distances are measured to make a start.
-enum class Metric {
-  spread,    // z-scores, robustly
-  range,     // shares of each column's range, which favours columns with gaps
-  whitened,  // the data's own covariance, which undoes long thin groups
-  given      // as recorded, for structures that themselves depend on units
-};
 
 // The update for a partition, given a label from 1 to k for each row.
 Estimate start_from_labels(const Problem& problem, const int* labels, size_t k);
@@ -27,10 +20,13 @@ Estimate start_by_name(const Problem& problem, size_t k, Init init,
 
 // The run from a search's start number `turn`. The kinds take turns, most
 // promising first.
-Run start_search(const Problem& problem, size_t k, size_t turn, bool thorough,
-                 const Control& control, Random& random);
+Run start_search(const Problem& problem, const Numbering& numbering, size_t k,
+                 size_t turn, bool thorough, const Control& control,
+                 Random& random);
 
-// A start that carries on from a fit to other rows.
-Estimate carry_over(const Problem& problem, const Estimate& estimate);
+// The statistics after a few iterations with one covariance for all. These
+// learn the metric that K-means lacked. They also free rows that are misplaced:
+// among many columns a row holds its own cluster's covariance in place.
+Statistics refine_by_tied(const Problem& problem, const Statistics& clusters);
 
 }  // namespace mixwell

@@ -1,284 +1,219 @@
 #include "search/sweep.h"
 
 #include <algorithm>
-#include <optional>
+#include <string>
 #include <utility>
 
 #include "core/pieces.h"
-#include "core/sample.h"
-#include "search/anchors.h"
 #include "search/growth.h"
 #include "search/merges.h"
-#include "search/starts.h"
+#include "search/numbering.h"
 
 namespace mixwell {
 namespace {
 
-// With this many models, only the contenders get a full search.
-constexpr size_t kManyModels = 4;
-constexpr size_t kContenders = 3;
-constexpr double kContendingGap = 20;
-
-// A smaller fit's components with one of them halved. The density is the same.
-Estimate with_twin(const Problem& problem, const Run& smaller, size_t k) {
-  Estimate estimate = smaller.estimate;
-  Mixture& mixture = estimate.mixture;
-  const std::vector<bool> pinned = find_pinned(problem, k);
-  while (mixture.size() < k) {
-    const auto claim = [&](size_t c) {
-      return std::pair(!pinned[c], mixture[c].proportion);
-    };
-    size_t largest = 0;
-    for (size_t c = 1; c < mixture.size(); ++c) {
-      if (claim(c) > claim(largest)) largest = c;
-    }
-    if (problem.model.is_constrained(largest))
-      throw Degenerate("every component is fixed");
-    mixture[largest].proportion /= 2;
-    mixture[largest].log_weight = std::log(mixture[largest].proportion);
-    mixture.push_back(mixture[largest]);
-  }
-  return estimate;
+// A table compares likelihoods, so no row gives any up for the evidence.
+bool is_better_row(const Run& run, const Run& other) {
+  return run.beats(other) &&
+         (!other.is_sound() || run.objective() >= other.objective());
 }
 
 // The candidates of one model, on one set of rows.
 class Chain {
  public:
-  Chain(const Rows& rows, Candidate* first, size_t count, const Random& random)
-      : problem_(*first->model, rows),
+  Chain(const Rows& rows, MixtureSearch* first, MixtureSearch* end,
+        const Random& random)
+      : problem_(first->model, rows),
         first_(first),
-        count_(count),
+        end_(end),
+        control_(search_control(first->request.control)),
         random_(random) {}
 
-  const Problem& problem() const { return problem_; }
-
   void learn_from_neighbours() {
-    for (size_t c = 1; c < count_; ++c) grow_into(c);
-    for (size_t c = count_; c-- > 1;) shrink_from(c);
+    for (MixtureSearch* c = first_ + 1; c < end_; ++c) grow(c[-1], *c, false);
+    for (MixtureSearch* c = end_ - 1; c > first_; --c) shrink(*c, c[-1]);
   }
 
-  // More components can always do what fewer did.
+  // More components can always do what fewer did, if only by halving one.
   void keep_rising() {
-    for (size_t c = 1; c < count_; ++c) {
-      const Run& smaller = winner(c - 1);
-      const auto falls = [&] {
-        return smaller.is_sound() && smaller.beats(winner(c));
-      };
-      if (falls() && problem_.rows.pieces == nullptr) grow_into(c);
-      if (!falls()) continue;
-      // Iterating could only turn a component that is barely sound spurious.
-      Run twin(
-          problem_, "twin", search_control(first_[c].request.control),
-          [&] { return with_twin(problem_, smaller, first_[c].request.k); });
-      twin.history.converged = smaller.history.converged;
-      if (twin.beats(winner(c))) first_[c].fit.succeed_with({std::move(twin)});
+    const MixtureSearch* smaller = nullptr;
+    for (MixtureSearch* c = first_; c < end_; ++c) {
+      const auto rises = [&] { return is_step_up(smaller, c->fit); };
+      if (!rises() && problem_.rows.pieces == nullptr && smaller != nullptr &&
+          !is_repeat(c->fit)) {
+        grow(*smaller, *c, true);
+      }
+      if (rises()) {
+        smaller = c;
+      } else if (smaller != nullptr) {
+        repeat(*smaller, *c);
+      }
     }
   }
 
  private:
-  const Run& winner(size_t c) const { return first_[c].fit.winner(); }
-
-  void offer(size_t c, const char* origin,
-             const std::function<Estimate()>& start) {
-    const Control control = search_control(first_[c].request.control);
-    Run run(problem_, origin, control, start);
-    run.climb(problem_, control,
-              winner(c).is_sound() ? winner(c).objective() : -HUGE_VAL);
-    if (!run.beats(winner(c))) return;
-    run.climb(problem_, control);
-    if (run.beats(winner(c))) first_[c].fit.succeed_with({std::move(run)});
+  static bool is_repeat(const Fit& fit) {
+    return fit.has_winner() && fit.winner().history.origin == "twin";
   }
 
-  void grow_into(size_t c) {
-    const Run& smaller = winner(c - 1);
-    if (smaller.failed()) return;
-    offer(c, "smaller fit", [&] {
-      Statistics statistics = smaller.statistics();
-      for (const Growth& growth :
-           propose_growth(problem_, smaller, 2, random_.stream(c))) {
-        if (statistics.size() < first_[c].request.k)
-          statistics = growth.apply(statistics);
-      }
-      if (statistics.size() < first_[c].request.k)
-        throw Degenerate("too few splits");
+  // With a ridge, the likelihood is not what a run climbs.
+  bool is_step_up(const MixtureSearch* smaller, const Run& run) const {
+    if (!run.is_sound()) return false;
+    if (smaller == nullptr || !problem_.model.is_monotone()) return true;
+    return run.objective() > smaller->fit.winner().objective() + 0.01;
+  }
+  bool is_step_up(const MixtureSearch* smaller, const Fit& fit) const {
+    return fit.has_winner() && !is_repeat(fit) &&
+           is_step_up(smaller, fit.winner());
+  }
+
+  Run try_start(const MixtureSearch& target, const char* origin,
+                Statistics statistics, Standing rival) const {
+    Run run(problem_, origin, control_, [&] {
+      Numbering(problem_, target.request.k).renumber(statistics);
       return problem_.model.start(statistics, nullptr);
     });
+    run.climb(problem_, control_, rival);
+    return run;
   }
 
-  void shrink_from(size_t c) {
-    const Run& larger = winner(c);
-    const size_t k = first_[c - 1].request.k;
-    if (larger.failed() || k == 1 || larger.mixture().size() != k + 1) return;
+  void offer(MixtureSearch& target, const char* origin, Statistics statistics) {
+    if (!target.has_fit()) return;
+    Run run = try_start(target, origin, std::move(statistics),
+                        target.fit.winner().standing());
+    if (is_better_row(run, target.fit.winner()))
+      target.fit.succeed_with(std::move(run));
+  }
+
+  // With `must_rise`, several splits are tried, and any step up will do.
+  void grow(const MixtureSearch& smaller, MixtureSearch& target,
+            bool must_rise) {
+    constexpr size_t kTries = 3;
+    if (!smaller.has_fit()) return;
+    const Run& from = smaller.fit.winner();
+    const size_t added = target.request.k - smaller.request.k;
+    const std::vector<Growth> growths =
+        propose_growth(problem_, from, random_.stream(target.request.k));
+    for (size_t g = 0; g < kTries && g + added <= growths.size(); ++g) {
+      Statistics statistics = from.statistics();
+      for (size_t a = 0; a < added; ++a)
+        statistics = growths[g + a].apply(statistics);
+      if (!must_rise) return offer(target, "smaller fit", statistics);
+      Run run = try_start(target, "smaller fit", statistics, {});
+      if (!is_step_up(&smaller, run)) continue;
+      target.fit.succeed_with(std::move(run));
+      if (!target.request.is_quick) target.finish(problem_.rows);
+      return;
+    }
+  }
+
+  void shrink(const MixtureSearch& larger, MixtureSearch& target) {
+    const size_t k = target.request.k;
+    if (!larger.has_fit() || k == 1 || larger.request.k != k + 1) return;
+    const Run& from = larger.fit.winner();
     const std::vector<Merge> merges =
-        rank_merges(larger, find_pinned(problem_, k + 1), true);
+        rank_merges(problem_.model, from, from.verdict.spurious);
     if (merges.empty()) return;
-    offer(c - 1, "larger fit", [&] {
-      return problem_.model.start(merges[0].apply(larger.statistics()),
-                                  nullptr);
-    });
+    offer(target, "larger fit", merges[0].apply(from.statistics()));
+  }
+
+  // The smaller fit with its largest free component cut into equal parts. The
+  // density is the same.
+  void repeat(const MixtureSearch& smaller, MixtureSearch& target) {
+    const Run& from = smaller.fit.winner();
+    const Numbering numbering(problem_, target.request.k);
+    Estimate estimate = from.estimate;
+    Mixture& mixture = estimate.mixture;
+    std::pair<double, size_t> largest(0, 0);
+    for (size_t c = 0; c < mixture.size(); ++c) {
+      if (problem_.model.is_constrained(c)) continue;
+      largest = std::max(largest,
+                         {mixture[c].proportion + !numbering.is_pinned(c), c});
+    }
+    if (largest.first == 0) return;
+    Component part = mixture[largest.second];
+    part.proportion /=
+        static_cast<double>(target.request.k - mixture.size() + 1);
+    part.log_weight = std::log(part.proportion);
+    mixture[largest.second] = part;
+    mixture.resize(target.request.k, part);
+    Run twin(problem_, "twin", control_, [&] { return estimate; });
+    twin.history.converged = from.history.converged;
+    twin.history.note = "no better fit was found than with k = " +
+                        std::to_string(smaller.request.k) +
+                        ", which it repeats";
+    target.fit.succeed_with(std::move(twin));
   }
 
   Problem problem_;
-  Candidate* first_;
-  size_t count_;
+  MixtureSearch* first_;
+  MixtureSearch* end_;
+  Control control_;
   Random random_;
 };
 
-class Sweep {
- public:
-  Sweep(const Rows& rows, std::vector<Candidate>& candidates,
-        const Random& random)
-      : rows_(rows),
-        candidates_(candidates),
-        random_(random),
-        workers_(candidates[0].model->workers()),
-        polished_(candidates.size()) {
-    for (size_t c = 0; c < candidates.size(); ++c) {
-      if (c == 0 || candidates[c].model != candidates[c - 1].model)
-        firsts_.push_back(c);
-      chain_of_.push_back(firsts_.size() - 1);
-    }
-    firsts_.push_back(candidates.size());
-    chains_ = make_chains(rows);
+void for_each_chain(const Rows& rows, std::vector<MixtureSearch>& candidates,
+                    const Random& random, void (Chain::*step)()) {
+  std::vector<MixtureSearch*> firsts;
+  for (MixtureSearch& candidate : candidates) {
+    if (firsts.empty() || &candidate.model != &firsts.back()->model)
+      firsts.push_back(&candidate);
   }
-
-  void fit_separately() {
-    for_each_candidate(rows_, [&](size_t c) {
-      candidates_[c].fit =
-          fit_mixture(problem(c), candidates_[c].request, random_.stream(c));
-    });
-  }
-
-  void search(const Judge& judge) {
-    size_t size = 0;
-    for (size_t c = 0; c < candidates_.size(); ++c) {
-      size = std::max(size, search_size(problem(c), candidates_[c].request.k));
-    }
-    if (rows_.pieces != nullptr) {
-      sweep(rows_.local(), candidates_, nullptr, random_);
-      for_each_candidate(rows_, [&](size_t c) {
-        move_to(problem(c), search_control(candidates_[c].request.control),
-                candidates_[c].fit);
-      });
-    } else if (rows_.n > 2 * size) {
-      Random stream = random_.stream(candidates_.size());
-      const RowCopy sample = sample_observations(rows_, size, stream, workers_);
-      std::vector<Chain> chains = make_chains(sample.view());
-      explore_all(chains, sample.view());
-      for_each_candidate(rows_, [&](size_t c) {
-        Candidate& candidate = candidates_[c];
-        extend_to_all_rows(problem(c), candidate.request, !is_broad(),
-                           candidate.fit, random_.stream(c));
-      });
-    } else {
-      explore_all(chains_, rows_);
-    }
-
-    if (!is_broad() && rows_.pieces == nullptr) {
-      for_each_candidate(rows_, [&](size_t c) { finish_candidate(c); });
-    }
-    for (RowNumbers next;; polish(next)) {
-      for_each_chain(chains_, rows_, &Chain::keep_rising);
-      if (judge) next = contenders(judge());
-      if (next.empty()) break;
-    }
-  }
-
- private:
-  bool is_broad() const { return chains_.size() >= kManyModels; }
-  const Problem& problem(size_t c) const {
-    return chains_[chain_of_[c]].problem();
-  }
-
-  std::vector<Chain> make_chains(const Rows& rows) {
-    std::vector<Chain> chains;
-    for (size_t m = 0; m + 1 < firsts_.size(); ++m) {
-      chains.emplace_back(rows, &candidates_[firsts_[m]],
-                          firsts_[m + 1] - firsts_[m],
-                          random_.stream(candidates_.size() + 1 + m));
-    }
-    return chains;
-  }
-
+  const size_t count = firsts.size();
+  firsts.push_back(candidates.data() + candidates.size());
   // Last first, since those cost the most and should not be left to run alone.
-  void for_each_candidate(const Rows& rows, const Workers::Task& task) {
-    const size_t count = candidates_.size();
-    workers_.expect_steps(count);
-    for_each_fit(rows, count, false, workers_, [&](size_t c) {
-      task(count - 1 - c);
-      workers_.finish_step();
-    });
-  }
+  for_each_fit(rows, count, rows.pieces != nullptr,
+               candidates[0].model.workers(), [&](size_t m) {
+                 Chain chain(rows, firsts[count - 1 - m], firsts[count - m],
+                             random.stream(m));
+                 (chain.*step)();
+               });
+}
 
-  void for_each_chain(std::vector<Chain>& chains, const Rows& rows,
-                      void (Chain::*step)()) {
-    for_each_fit(rows, chains.size(), rows.pieces != nullptr, workers_,
-                 [&](size_t m) { (chains[chains.size() - 1 - m].*step)(); });
-  }
-
-  void explore_all(std::vector<Chain>& chains, const Rows& rows) {
-    for_each_candidate(rows, [&](size_t c) {
-      const Problem& part = chains[chain_of_[c]].problem();
-      const Request& request = candidates_[c].request;
-      Effort effort = usual_effort(request, rows.n < rows_.n);
-      if (is_broad()) {
-        effort.patience = 0;
-        if (request.restarts == 0) effort.starts = 2;
-      }
-      candidates_[c].fit = explore(part, request, effort, random_.stream(c));
-    });
-    for_each_chain(chains, rows, &Chain::learn_from_neighbours);
-  }
-
-  void finish_candidate(size_t c) {
-    finish(problem(c), candidates_[c].request.control, candidates_[c].fit);
-  }
-
-  // The best few that have not had their turn.
-  RowNumbers contenders(const arma::vec& scores) {
-    const arma::uvec order = arma::stable_sort_index(scores);
-    RowNumbers next;
-    for (size_t r = 0; r < std::min<size_t>(kContenders, order.n_elem); ++r) {
-      const size_t c = order[r];
-      if (polished_[c] || !(scores[c] < scores[order[0]] + kContendingGap))
-        continue;
-      polished_[c] = true;
-      next.push_back(c);
-    }
-    return next;
-  }
-
-  void polish(const RowNumbers& chosen) {
-    for (const size_t c : chosen) {
-      Fit& fit = candidates_[c].fit;
-      finish_candidate(c);
-      if (!is_broad() || rows_.pieces != nullptr) continue;
-      Fit fresh = fit_mixture(problem(c), candidates_[c].request,
-                              random_.stream(c).stream(0));
-      if (fresh.winner().beats(fit.winner())) fit = std::move(fresh);
-    }
-  }
-
-  const Rows& rows_;
-  std::vector<Candidate>& candidates_;
-  const Random& random_;
-  Workers& workers_;
-  std::vector<bool> polished_;
-  RowNumbers firsts_;  // where each model's candidates begin
-  RowNumbers chain_of_;
-  std::vector<Chain> chains_;
-};
+// A quick candidate gets the very search that it would have had alone.
+void search_fully(const Rows& rows, MixtureSearch& candidate,
+                  const Random& random) {
+  const bool is_repeat = candidate.fit.winner().history.origin == "twin";
+  if (!is_repeat) candidate.finish(rows);
+  if (!std::exchange(candidate.request.is_quick, false)) return;
+  Fit direct = fit_mixture(candidate.model, rows, candidate.request, random);
+  if (is_repeat || !is_better_row(candidate.fit.winner(), direct.winner()))
+    candidate.fit = std::move(direct);
+}
 
 }  // namespace
 
-void sweep(const Rows& rows, std::vector<Candidate>& candidates,
-           const Judge& judge, const Random& random) {
-  Sweep all(rows, candidates, random);
-  run_whole_fit(rows, candidates[0].model->workers(), [&] {
-    if (candidates[0].request.init == Init::search) {
-      all.search(judge);
-    } else {
-      all.fit_separately();
+void sweep(const Rows& rows, std::vector<MixtureSearch>& candidates,
+           const Contenders& contenders, const Random& random) {
+  Workers& workers = candidates[0].model.workers();
+  const size_t count = candidates.size();
+  const bool in_pieces = rows.pieces != nullptr;
+  const auto for_each_candidate = [&](const auto& step) {
+    for_each_fit(rows, count, false, workers,
+                 [&](size_t c) { step(candidates[count - 1 - c]); });
+  };
+  run_whole_fit(rows, workers, [&] {
+    if (candidates[0].request.init != Init::search) {
+      return for_each_candidate([&](MixtureSearch& c) {
+        c.fit = fit_mixture(
+            c.model, rows, c.request,
+            random.stream(static_cast<size_t>(&c - &candidates[0])));
+      });
+    }
+    search_mixtures(rows, candidates, random, [&](const Stage& stage) {
+      for_each_chain(stage.rows, candidates, stage.random,
+                     &Chain::learn_from_neighbours);
+    });
+    for_each_candidate([&](MixtureSearch& c) {
+      if (!c.request.is_quick && !in_pieces) c.finish(rows);
+    });
+    for (RowNumbers next;;) {
+      for_each_chain(rows, candidates, random, &Chain::keep_rising);
+      if (contenders) next = contenders();
+      if (next.empty()) return;
+      for_each_fit(rows, next.size(), in_pieces, workers, [&](size_t c) {
+        search_fully(rows, candidates[next[c]], random);
+      });
     }
   });
 }

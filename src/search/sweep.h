@@ -5,24 +5,18 @@
 #include <functional>
 #include <vector>
 
-#include "search/fit.h"
+#include "search/mixture.h"
 
 namespace mixwell {
 
-struct Candidate {
-  const Model* model;
-  Request request;
-  Fit fit;
-};
-
-// A criterion for each candidate on the scale of BIC, lower being better, and
-// infinite for one that may not win.
-using Judge = std::function<arma::vec()>;
+// Looks at the fits so far, and names the candidates that deserve a full search
+// and have not had one.
+using Contenders = std::function<RowNumbers()>;
 
 // Fills in each candidate's fit, whose winner may have failed. Those of one
-// model must be adjacent, in order of k. If there is a `judge`, the candidates
-// that it favours get the most care.
-void sweep(const Rows& rows, std::vector<Candidate>& candidates,
-           const Judge& judge, const Random& random);
+// model must be adjacent, in order of k. Quick candidates, and any on pieces,
+// are only taken to their tolerance if they are among the `contenders`.
+void sweep(const Rows& rows, std::vector<MixtureSearch>& candidates,
+           const Contenders& contenders, const Random& random);
 
 }  // namespace mixwell

@@ -1,4 +1,4 @@
-// K-means fits over a range of k.
+// The default K-means fit, for one k or for many.
 #pragma once
 
 #include <vector>
@@ -7,8 +7,9 @@
 
 namespace mixwell::kmeans {
 
-// One fit for each request, in order of k. A failed one has a single run, with
-// a note. A search also grows each fit into the next, so the error never rises.
+// One fit for each request, in order of k. A failed one has a note, and no
+// objective. A search also grows each fit into the next, so the error never
+// rises.
 std::vector<Fit> sweep(const Rows& rows, const std::vector<Request>& requests,
                        const Random& random, Workers& workers);
 

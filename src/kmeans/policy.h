@@ -1,0 +1,54 @@
+// Every choice that the search for a K-means fit makes by a number.
+// docs/benchmarks.md shows what each rule is worth, by switching it off.
+#pragma once
+
+#include <cstddef>
+
+namespace mixwell::kmeans {
+
+struct Policy {
+  using Count = std::size_t;
+
+  // ---- Descents ----
+
+  // A share of the error that is too small to pursue, times the columns.
+  double rough_gain = 4e-4;
+  double pieces_gain = 1e-8;   // the same when each pass reads the pieces
+  double same_optimum = 3e-4;  // errors within this share are one optimum
+  Count small_cluster = 50;    // rows, with which single moves lead the search
+  Count large_cluster = 1000;  // rows, with which they gain only rounding error
+
+  // ---- Runs ----
+
+  Count runs = 2;  // at a time, until two agree
+  Count most_runs = 8;
+  Count rugged_runs = 4;  // with small clusters, and at most so many:
+  Count rugged_centres = 12;
+
+  // ---- Moves ----
+
+  Count breath = 5;            // centres added and removed at once
+  Count patience = 8;          // random breaths that may fail in a row
+  Count rugged_patience = 24;  // the same with small clusters
+  Count region_centres = 30;
+  Count idle_rounds = 3;  // of regions
+  // A relocation is tried if it promises this share of what it costs.
+  double relocation_promise = 0.5;
+
+  // ---- Samples ----
+
+  Count least_sample = 3000;
+  Count sample_rows = 200;  // for each centre, or for each of its columns:
+  Count sample_rows_a_column = 4;
+  Count thinning = 8;  // a sample has one row in so many, up to:
+  Count large_sample = 30000;
+  // A smaller sample can misplace optima by this share of the error, so all the
+  // rows choose among so many of them.
+  double sampling_error = 0.03;
+  Count close_optima = 8;
+};
+
+// Only the ablation benchmark changes it, between fits.
+inline Policy policy;
+
+}  // namespace mixwell::kmeans

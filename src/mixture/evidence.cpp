@@ -1,0 +1,172 @@
+#include "mixture/evidence.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/history.h"
+#include "mixture/policy.h"
+
+namespace mixwell {
+namespace {
+
+const MixturePolicy& policy = mixture_policy;
+
+// VB's bound under a prior, less the entropy of the responsibilities. The prior
+// on a mean is given heavy tails: VB's own would stretch a far cluster's
+// covariance all the way back to the centre of the data.
+class Bound {
+ public:
+  Bound(const VariationalBayes& model, const Statistics& statistics,
+        const Wishart& prior, size_t prior_steps = 0) {
+    const arma::vec& centre = model.prior().m;
+    Statistics centred = statistics;
+    for (Moments& moments : centred) moments.mean = centre;
+    posterior = model.posterior(centred, prior);
+    for (size_t step = 0; step < prior_steps; ++step) {
+      posterior = model.update(centred, posterior);
+    }
+    value =
+        expected_log_likelihood(posterior.mixture, centred) - posterior.penalty;
+    const auto d = static_cast<double>(centre.n_elem);
+    for (size_t c = 0; c < statistics.size(); ++c) {
+      Component& component = posterior.mixture[c];
+      component.mean = statistics[c].mean;
+      const double distance =
+          component.precision.distance(component.mean, centre);
+      value -= d / 2 * std::log1p(model.prior().beta * distance / d) *
+               std::min(1.0, statistics[c].count);
+    }
+  }
+
+  Estimate posterior;
+  double value;
+};
+
+bool is_wider(const arma::mat& wide, const arma::mat& narrow) {
+  return std::isfinite(log_det(arma::mat(wide - narrow)));
+}
+
+// The occupied component most likely to have made c's mean, or else c.
+size_t find_neighbour(const Estimate& posterior, size_t c) {
+  std::pair nearest(HUGE_VAL, c);
+  for (size_t o = 0; o < posterior.mixture.size(); ++o) {
+    if (o == c || posterior.counts[o] < kOccupied) continue;
+    const Component& other = posterior.mixture[o];
+    const double distance =
+        other.precision.distance(posterior.mixture[c].mean, other.mean) +
+        other.precision.log_det_covariance() - 2 * other.log_weight;
+    nearest = std::min(nearest, std::pair(distance, o));
+  }
+  return nearest.second;
+}
+
+// Whether the evidence would fall decisively if c joined its neighbour.
+bool stands_apart(const VariationalBayes& model, const Estimate& posterior,
+                  const Statistics& statistics, size_t c) {
+  const size_t o = find_neighbour(posterior, c);
+  const auto evidence = [&](const Statistics& parts) {
+    return Bound(model, parts, posterior.prior).value;
+  };
+  return o == c ||
+         evidence({statistics[c], statistics[o]}) >
+             evidence({pool(statistics[c], statistics[o])}) + policy.decisive;
+}
+
+// Whether `inner` only sharpens the peak of `outer`. The two are then one
+// cluster with heavy tails.
+bool is_nested(const Component& inner, const Component& outer) {
+  if (outer.precision.distance(inner.mean, outer.mean) >= 1 ||
+      !is_wider(outer.covariance, inner.covariance)) {
+    return false;
+  }
+  const double bhattacharyya =
+      log_det(arma::mat((inner.covariance + outer.covariance) / 2)) / 2 -
+      inner.precision.log_det_covariance() / 4 -
+      outer.precision.log_det_covariance() / 4;
+  return bhattacharyya < policy.nested;
+}
+
+// The variational model nearest to one of k components for EM.
+VariationalBayes bayesian_counterpart(const Model& model, size_t k) {
+  const char* code = model.structure().is_spherical() ? "VII" : "VVI";
+  return {Structure(model.needs().diagonal ? code : "VVV"),
+          {policy.alpha, policy.beta, {}, {}},
+          k,
+          model.columns(),
+          model.workers()};
+}
+
+}  // namespace
+
+// The log-likelihood is Q plus the entropy of the responsibilities, and the
+// bound has the same entropy. So the two differ by a function of the
+// statistics. Those that the mixture fits exactly carry its structure and its
+// floor.
+Verdict weigh_evidence(const Model& model, const Mixture& mixture,
+                       const Statistics& statistics, bool prefers_evidence) {
+  const size_t d = mixture[0].mean.n_elem;
+  Statistics fitted;
+  arma::mat pooled(arma::size(mixture[0].covariance), arma::fill::zeros);
+  for (size_t c = 0; c < mixture.size(); ++c) {
+    const double count = statistics[c].count;
+    fitted.push_back(
+        {count, count, mixture[c].mean, count * mixture[c].covariance});
+    pooled += mixture[c].proportion * mixture[c].covariance;
+  }
+
+  // Too few rows can always be fitted by a needle of a Gaussian.
+  const auto needed = static_cast<double>(model.structure().rows_needed(d));
+  RowNumbers suspects;
+  for (size_t c = 0; c < mixture.size(); ++c) {
+    const double spare = fitted[c].count - needed;
+    if (!model.learns_covariance(c) || spare >= policy.rows_by_chance) continue;
+    if (spare < 0 ||
+        !is_wider(mixture[c].covariance, policy.near_singular * pooled)) {
+      suspects.push_back(c);
+    }
+  }
+  if (!prefers_evidence && suspects.empty()) return {};
+
+  const VariationalBayes bayes = bayesian_counterpart(model, mixture.size());
+  const Columns& columns = model.columns();
+  // The prior begins at the variance of each column given the others.
+  const Precision precision(pooled);
+  if (!precision.exists()) throw Degenerate("a covariance was singular");
+  const arma::vec variances =
+      arma::min(arma::square(columns.spread),
+                1 / bayes.prior_diagonal(precision.matrix()));
+  const Bound bound(bayes, fitted, bayes.weak_prior(variances),
+                    policy.prior_steps);
+
+  Verdict verdict;
+  for (const size_t c : suspects) {
+    if (!stands_apart(bayes, bound.posterior, fitted, c)) {
+      verdict.spurious.push_back(c);
+    }
+  }
+  if (prefers_evidence) {
+    verdict.occam = expected_log_likelihood(mixture, fitted) - bound.value;
+  }
+  return verdict;
+}
+
+arma::vec doubt_components(Structure structure, const Estimate& estimate) {
+  const arma::vec& counts = estimate.counts;
+  const size_t d = estimate.mixture[0].mean.n_elem;
+  const auto occupied = static_cast<double>(arma::accu(counts >= kOccupied));
+  // Stragglers are few for a covariance, and few beside the other components.
+  const double few = std::min(
+      policy.stragglers * static_cast<double>(structure.rows_needed(d)),
+      arma::accu(counts) / occupied / 2);
+  arma::vec limits(counts.n_elem, arma::fill::zeros);
+  for (size_t c = 0; c < counts.n_elem; ++c) {
+    const size_t o = find_neighbour(estimate, c);
+    if (counts[c] < kOccupied || o == c) continue;
+    if (counts[c] < few) limits[c] = policy.decisive;
+    if (is_nested(estimate.mixture[c], estimate.mixture[o]))
+      limits[c] = HUGE_VAL;
+  }
+  return limits;
+}
+
+}  // namespace mixwell

@@ -1,0 +1,231 @@
+#include "search/kmeans.h"
+
+#include <algorithm>
+#include <atomic>
+#include <deque>
+#include <map>
+#include <utility>
+
+#include "kmeans/breathing.h"
+#include "kmeans/hartigan.h"
+#include "kmeans/line.h"
+#include "kmeans/regions.h"
+#include "kmeans/seeding.h"
+#include "search/stages.h"
+
+namespace mixwell::kmeans {
+namespace {
+
+// One run of the search. Returns whether regions gained.
+bool improve(const Rows& rows, Descent& run, const Control& control,
+             Random& random, Workers& workers) {
+  const size_t k = run.centres.n_cols;
+  settle(rows, run, control, workers);
+  if (has_regions(k)) {
+    // Only deep breaths are worth their passes over all the centres.
+    const Breaths deep{usual_depth(k), std::max<size_t>(2, k / 40), 0};
+    run = breathe(rows, run, deep, control, random, workers);
+    return breathe_by_region(rows, run, control, random, workers);
+  }
+  // Small clusters make for many local optima, and for cheap trials.
+  const size_t patience = has_small_clusters(rows, k)
+                              ? std::min(3 * k / 2, policy.rugged_patience)
+                              : std::min(2 * (k - 2), policy.patience);
+  run = breathe(rows, run, {usual_depth(k), 1, patience}, control, random,
+                workers);
+  return false;
+}
+
+// The best optimum that the runs met, and then distinct ones close behind it.
+std::vector<Descent> close_optima(const std::vector<Descent>& runs,
+                                  size_t most) {
+  std::map<double, arma::mat> met;
+  for (const Descent& run : runs) met.emplace(run.error(), run.centres);
+  for (const Descent& run : runs)
+    met.insert(run.rivals.begin(), run.rivals.end());
+  const double limit = met.begin()->first * (1 + policy.sampling_error);
+  std::vector<Descent> close;
+  double last = 0;
+  for (const auto& [error, centres] : met) {
+    const bool rival =
+        error > last * (1 + policy.same_optimum) && error <= limit;
+    if (close.empty() || (rival && close.size() < most)) {
+      close.emplace_back("sample", centres);
+      last = error;
+    }
+  }
+  return close;
+}
+
+class KmeansSearch : public Search {
+ public:
+  KmeansSearch(const Rows& rows, const Request& request, const arma::vec& mean,
+               Fit& fit, Workers& workers)
+      : request_(request),
+        quiet_(request.control.quiet(0)),
+        mean_(mean),
+        fit_(fit),
+        workers_(workers),
+        n_(rows.n) {
+    if (request.k == 1) exact_ = mean;
+    if (request.k > 1 && rows.d == 1) {
+      exact_ = centres_on_line(rows.local(), request.k, workers);
+    }
+  }
+
+  size_t sample_size() const override {
+    if (exact_) return 0;
+    const size_t each = std::max<size_t>(
+        policy.sample_rows, policy.sample_rows_a_column * mean_.n_elem);
+    return std::max({policy.least_sample, request_.k * each,
+                     std::min(n_ / policy.thinning, policy.large_sample)});
+  }
+
+  bool has_fit() const override { return fit_.has_winner(); }
+
+  // With large clusters runs are added until two agree, unless regions gain,
+  // which are many runs in themselves.
+  void explore(const Stage& stage) override {
+    fit_ = {};
+    if (exact_) return go_on(stage, {"exact", *exact_});
+    const Rows& rows = stage.rows;
+    const size_t k = request_.k;
+    const bool rugged = has_small_clusters(rows, k);
+    std::atomic<bool> regions_gained{false};
+    const auto add = [&](size_t count) {
+      add_runs(fit_, count, rows, quiet_, stage.random.stream(k), workers_,
+               [&](size_t /*start*/, Random& stream, Descent& run) {
+                 run = Descent("kmeans++", plus_plus(rows, k, greedy_trials(k),
+                                                     mean_, stream, workers_));
+                 if (improve(rows, run, quiet_, stream, workers_))
+                   regions_gained = true;
+               });
+    };
+    const auto agrees = [&](const Descent& run) {
+      return run.error() <= fit_.winner().error() * (1 + policy.same_optimum);
+    };
+    const size_t usual =
+        rugged && k <= policy.rugged_centres ? policy.rugged_runs : policy.runs;
+    add(request_.restarts > 0 ? request_.restarts : usual);
+    while (!rugged && request_.restarts == 0 && !regions_gained &&
+           fit_.runs.size() < policy.most_runs &&
+           std::count_if(fit_.runs.begin(), fit_.runs.end(), agrees) < 2) {
+      add(policy.runs);
+    }
+    if (has_fit()) repair(stage);
+  }
+
+  void carry_over(const Stage& stage) override {
+    const Rows& rows = stage.rows;
+    if (rows.pieces != nullptr) {
+      return go_on(stage, {"sample", fit_.winner().centres});
+    }
+    const bool in_doubt =
+        n_ < policy.thinning * policy.large_sample && !has_regions(request_.k);
+    Fit rivals{
+        close_optima(fit_.runs, in_doubt ? policy.close_optima : 1), 0, {}};
+    if (rivals.runs.size() > 1) {
+      const std::vector<Descent> close = std::exchange(rivals.runs, {});
+      add_runs(rivals, close.size(), rows, quiet_, stage.random, workers_,
+               [&](size_t s, Random& /*stream*/, Descent& run) {
+                 settle(rows, run = close[s], quiet_, workers_);
+               });
+    }
+    go_on(stage, {"sample", rivals.winner().centres});
+  }
+
+  void repair(const Stage& stage) override {
+    if (exact_) return;
+    while (auto centres =
+               relocate(stage.rows, fit_.winner().centres, workers_)) {
+      if (!offer(stage.rows, {"relocation", *centres})) break;
+    }
+    Descent& winner = fit_.winner();
+    if (stage.rows.is_sample) return;
+    if (request_.control.report) request_.control.report(winner.history);
+    if (!winner.history.converged)
+      descend(stage.rows, winner, request_.control);
+    if (stage.rows.pieces == nullptr && !stage.rows.has_gaps &&
+        stage.rows.n <= policy.large_cluster * request_.k) {
+      hartigan(stage.rows, winner, request_.control, workers_);
+    }
+  }
+
+  // Runs from a start, and keeps the result if it is lower.
+  bool offer(const Rows& rows, Descent run) {
+    descend(rows, run, quiet_);
+    const bool gains = run.error() < fit_.winner().error() * (1 - 1e-12);
+    if (gains) fit_.succeed_with(std::move(run));
+    return gains;
+  }
+
+ private:
+  void go_on(const Stage& stage, Descent run) {
+    descend(stage.rows, run,
+            exact_ && !stage.rows.is_sample ? request_.control : quiet_);
+    fit_.succeed_with(std::move(run));
+  }
+
+  // Among very many rows a few change sides for ever longer, to no effect.
+  void descend(const Rows& rows, Descent& run, Control control) const {
+    const bool in_pieces = rows.pieces != nullptr;
+    if (in_pieces) control.tol = policy.pieces_gain;
+    run.attempt([&] { lloyd(rows, run, control, workers_); });
+    run.history.converged |=
+        in_pieces && run.history.iterations() < control.max_iter;
+  }
+
+  const Request& request_;
+  Control quiet_;
+  const arma::vec& mean_;
+  Fit& fit_;
+  Workers& workers_;
+  size_t n_;
+  std::optional<arma::mat> exact_;
+};
+
+}  // namespace
+
+std::vector<Fit> sweep(const Rows& rows, const std::vector<Request>& requests,
+                       const Random& random, Workers& workers) {
+  const size_t count = requests.size();
+  const arma::vec mean = reference_point(rows, workers);
+  std::vector<Fit> fits(count);
+  if (requests[0].init != Init::search) {
+    for_each_fit(rows, count, false, workers, [&](size_t turn) {
+      const size_t c = count - 1 - turn;  // the most costly first
+      fits[c] =
+          fit_from_starts(rows, requests[c], mean, random.stream(c), workers);
+      if (count > 1) fits[c].ending.reset();  // it has a label for every row
+    });
+    return fits;
+  }
+
+  std::deque<KmeansSearch> searches;
+  Plan plan{{}, requests.back().k, {}, true};
+  for (size_t c = 0; c < count; ++c) {
+    plan.searches.push_back(
+        &searches.emplace_back(rows, requests[c], mean, fits[c], workers));
+  }
+  run_stages(rows, plan, random, workers);
+
+  for (size_t c = 1; c < count; ++c) {
+    if (!fits[c - 1].has_winner() || !fits[c].has_winner()) continue;
+    const Descent& smaller = fits[c - 1].winner();
+    // Passes over pieces are too dear to spend on a mere chance of gain.
+    if (rows.pieces != nullptr && fits[c].winner().error() <= smaller.error())
+      continue;
+    const size_t k = requests[c].k;
+    Random stream = random.stream(count + c);
+    try {
+      searches[c].offer(rows, {"smaller fit", extend(rows, smaller.centres, k,
+                                                     greedy_trials(k), mean,
+                                                     stream, workers)});
+    } catch (const Degenerate&) {
+      continue;  // the smaller fit already had no error
+    }
+  }
+  return fits;
+}
+
+}  // namespace mixwell::kmeans

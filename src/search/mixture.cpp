@@ -1,0 +1,231 @@
+#include "search/mixture.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/pieces.h"
+#include "mixture/policy.h"
+#include "search/moves.h"
+#include "search/starts.h"
+
+namespace mixwell {
+namespace {
+
+const MixturePolicy& policy = mixture_policy;
+
+Estimate given_start(const Problem& problem, const GivenStart& start,
+                     size_t k) {
+  if (const auto* centres = std::get_if<arma::mat>(&start)) {
+    return start_from_centres(problem, *centres);
+  }
+  if (const auto* labels = std::get_if<const int*>(&start)) {
+    return start_from_labels(problem, *labels, k);
+  }
+  return problem.model.adopt(std::get<Mixture>(start), problem.pass, problem.n);
+}
+
+// VB's k is only a limit, which the rows may be too few to reach.
+size_t components_to_start(const Problem& problem, size_t k) {
+  if (!problem.model.size_limit()) return k;
+  return std::max<size_t>(1, count_distinct_rows(problem.rows, k, true));
+}
+
+Run run_from(const Problem& problem, const std::string& origin,
+             const Control& control, const std::function<Estimate()>& start) {
+  Run run(problem, origin, control, start);
+  run.climb(problem, control);
+  return run;
+}
+
+Fit fit_from_starts(const Problem& problem, const Request& request,
+                    const Random& random) {
+  const Control& control = request.control;
+  const bool given = request.init == Init::given;
+  const size_t k = components_to_start(problem, request.k);
+  Workers& workers = problem.workers();
+  Fit fit{std::vector<Run>(given ? request.given.size() : request.restarts)};
+  workers.expect_steps(fit.runs.size());
+  for_each_fit(
+      problem.rows, fit.runs.size(), control.report != nullptr, workers,
+      [&](size_t s) {
+        Random stream = random.stream(s);
+        fit.runs[s] = run_from(problem, init_name(request.init), control, [&] {
+          return problem.model.complete(
+              given ? given_start(problem, request.given[s], request.k)
+                    : start_by_name(problem, k, request.init, stream));
+        });
+        workers.finish_step();
+      });
+  fit.choose_winner();
+  return fit;
+}
+
+// One component, or a label on every row, leaves nothing to search for.
+bool is_determined(const Rows& rows, size_t k) {
+  if (rows.labels == nullptr) return k == 1;
+  const int* end = rows.labels + rows.n;
+  return k == 1 || std::find(rows.labels, end, 0) == end;
+}
+
+// Steps of the golden ratio spread any number of starts evenly up to `most`.
+size_t size_of_start(size_t turn, size_t most) {
+  const double share = std::fmod(0.5 + 0.618034 * static_cast<double>(turn), 1);
+  return 1 + static_cast<size_t>(share * static_cast<double>(most));
+}
+
+}  // namespace
+
+Control search_control(const Control& control) {
+  return control.quiet(std::max(control.tol, kNearTop));
+}
+
+MixtureSearch::MixtureSearch(const Model& searched, const Rows& rows,
+                             Request asked)
+    : model(searched),
+      request(std::move(asked)),
+      is_determined_(is_determined(rows, request.k)) {}
+
+size_t MixtureSearch::sample_size() const {
+  if (is_determined_) return 0;
+  const size_t d = std::min<size_t>(model.columns().mean.n_elem, 200);
+  const size_t each = model.needs().diagonal ? policy.sample_rows_diagonal
+                                             : policy.sample_rows_full;
+  return std::max(policy.least_sample,
+                  request.k * (policy.sample_rows + each * d));
+}
+
+// Components that overlap take more rows to tell apart.
+bool MixtureSearch::is_in_doubt() const {
+  if (!has_fit() || request.is_quick) return false;
+  double units = 0;
+  for (const Moments& moments : fit.winner().statistics())
+    units += moments.units;
+  return fit.winner().summary.score.log_certainty < -policy.overlap * units;
+}
+
+void MixtureSearch::explore(const Stage& stage) {
+  const Problem problem(model, stage.rows);
+  const Control control = search_control(request.control);
+  const size_t k = request.k;
+  if (is_determined_) {
+    fit = {{run_from(problem, "exact", control, [&] {
+      return start_from_labels(problem, problem.rows.labels, k);
+    })}};
+    return;
+  }
+  const Numbering numbering(problem, k);
+  const size_t usual = request.is_quick ? policy.quick_starts : policy.starts;
+  const size_t starts = request.restarts > 0 ? request.restarts : usual;
+  const size_t most = components_to_start(problem, k);
+  const auto run_race = [&](size_t count, const auto& size, Random random) {
+    return race(
+        problem, count, policy.first_iterations, control, [&](size_t s) {
+          Random stream = random.stream(s);
+          return start_search(problem, numbering, size(s),
+                              count == starts ? s : 0, true, control, stream);
+        });
+  };
+  const Budget budget{
+      std::clamp(k, policy.least_moves, policy.most_moves),
+      std::clamp(k / 3, policy.least_patience, policy.most_patience)};
+  const bool sizes_vary = model.size_limit().has_value();
+  fit = run_race(
+      starts, [&](size_t s) { return sizes_vary ? size_of_start(s, most) : k; },
+      stage.random);
+  if (!has_fit() || request.is_quick) return;
+  improve(problem, numbering, fit, budget, control,
+          stage.random.stream(starts));
+  if (!sizes_vary || policy.second_starts == 0) return;
+
+  // Few of VB's starts had the size that the moves have now found.
+  const size_t found = arma::accu(fit.winner().estimate.counts >= kOccupied);
+  Fit second = run_race(
+      policy.second_starts,
+      [&](size_t s) {
+        return std::clamp<size_t>(found + s % 3, 2, most + 1) - 1;
+      },
+      stage.random.stream(starts + 1));
+  if (!second.winner().beats(fit.winner(), least_gain(problem, control)))
+    return;
+  fit.succeed_with(std::move(second.winner()));
+  improve(problem, numbering, fit, budget, control,
+          stage.random.stream(starts + 2));
+}
+
+void MixtureSearch::carry_over(const Stage& stage) {
+  const Problem problem(model, stage.rows);
+  const Estimate& last = fit.winner().estimate;
+  fit.succeed_with(
+      run_from(problem, "sample", search_control(request.control), [&] {
+        return model.start(problem.pass(last.mixture).statistics, &last);
+      }));
+}
+
+void MixtureSearch::repair(const Stage& stage) {
+  if (is_determined_ || request.is_quick) return;
+  const Problem problem(model, stage.rows);
+  Budget budget{policy.least_moves / 2, 1, true};
+  if (stage.rows.pieces != nullptr) {
+    // A trial takes many readings, so it is only for what the sample hid.
+    budget.most_born = static_cast<double>(policy.sample_rows) * problem.n /
+                       stage.rows.total_weight();
+  } else if (!std::exchange(has_looked_again_, true) && is_in_doubt()) {
+    budget = {policy.least_moves, policy.least_patience};
+  }
+  improve(problem, Numbering(problem, request.k), fit, budget,
+          search_control(request.control), stage.random);
+}
+
+void MixtureSearch::finish(const Rows& rows) {
+  if (!has_fit()) return;
+  const Problem problem(model, rows);
+  const Control& control = request.control;
+  // Barring needless components sooner would drive the search to cover the same
+  // rows with fragments that are worse.
+  remove_needless(problem, fit, search_control(control));
+  Run winner = fit.winner();  // on pieces, this may be begun again
+  if (winner.mixture().size() >= model.size_limit().value_or(0)) {
+    if (control.report) control.report(winner.history);
+    winner.climb(problem, control);
+    fit.winner() = std::move(winner);
+    return;
+  }
+  // The search dropped VB's empty components. Run again with them, from the
+  // same start so that the trace shows the climb, or failing that from the end.
+  for (const Estimate* start : {&winner.initial, &winner.estimate}) {
+    fit.winner() = run_from(problem, winner.history.origin, control,
+                            [&] { return model.complete(*start); });
+    if (std::abs(fit.winner().score() - winner.score()) <=
+        least_gain(problem, search_control(control)))
+      return;
+  }
+}
+
+void search_mixtures(const Rows& rows, std::vector<MixtureSearch>& searches,
+                     const Random& random,
+                     std::function<void(const Stage&)> compare) {
+  const Model& any = searches[0].model;
+  Plan plan{{}, 1, 1 / any.columns().spread, false, std::move(compare)};
+  for (MixtureSearch& search : searches) {
+    plan.searches.push_back(&search);
+    plan.k = std::max(plan.k, search.request.k);
+  }
+  run_stages(rows, plan, random, any.workers());
+}
+
+Fit fit_mixture(const Model& model, const Rows& rows, const Request& request,
+                const Random& random) {
+  std::vector<MixtureSearch> one{{model, rows, request}};
+  run_whole_fit(rows, model.workers(), [&] {
+    if (request.init != Init::search) {
+      one[0].fit = fit_from_starts(Problem(model, rows), request, random);
+      return;
+    }
+    search_mixtures(rows, one, random);
+    one[0].finish(rows);
+  });
+  return std::move(one[0].fit);
+}
+
+}  // namespace mixwell
