@@ -12,7 +12,7 @@ candidate_table <- function(plan, runs, n, held_out, overlapping) {
   table$sse <- best$sse
   if (!is.null(held_out)) {
     scores <- pool_folds(held_out, overlapping)
-    best$note <- ifelse(nzchar(best$note), best$note, scores$note)
+    best$note <- ifelse(is.na(best$train) | scores$note == "", best$note, scores$note)
     table <- c(table, scores[c("train", "test", "test_se")])
   } else if (any(best$n_test > 0)) {
     table$train <- best$train / n

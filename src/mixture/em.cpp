@@ -6,7 +6,6 @@
 
 #include "core/history.h"
 #include "mixture/evidence.h"
-#include "mixture/policy.h"
 
 namespace mixwell {
 namespace {
@@ -184,7 +183,6 @@ std::unique_ptr<Model> MaximumLikelihood::for_part(
     const Estimate& /*whole*/) const {
   EmSettings settings = settings_;
   settings.known.clear();
-  if (!mixture_policy.split_evidence) settings.prefers_evidence = false;
   auto part =
       std::make_unique<MaximumLikelihood>(settings, columns(), workers());
   part->needs_ = needs_;  // so that their statistics have one form

@@ -54,14 +54,16 @@ struct MixturePolicy {
   Count most_moves = 8;
   Count least_patience = 2;  // rounds without gain: k / 3, within these limits
   Count most_patience = 4;
-  Count split_starts = 3;
+  Count split_starts = 2;
   Count split_rows = 500;  // of a component, to try splits on, and
   Count split_rows_a_column = 30;
   Count births = 3;
   Count worst_rows = 512;  // among which births are sought
-  Count smoothing_moves = 1;
-  Count merges_drawn = 4;
-  Count split_tied = 1, split_evidence = 1;
+  Count rows_a_parameter =
+      20;  // below which rows hold their component in place
+  Count tied_moves = 1;
+  Count perturbations = 1;
+  double notable_gain = 1;      // in nats, which earns more rounds
   Count merged_iterations = 4;  // between a split and its merge
 
   // ---- Samples ----

@@ -82,10 +82,8 @@ std::optional<Growth> propose_split(const Problem& problem, const Run& run,
 
   const Fit pairs = race(part, policy.split_starts, 3, control, [&](size_t s) {
     Random stream = random.stream(s);
-    return start_search(
-        part, any, 2,
-        s == 0 || policy.split_starts > 2 ? s : 1 + stream.below(2), false,
-        control, stream);
+    const size_t turn = s == 0 ? 0 : s + stream.below(2);
+    return start_search(part, any, 2, turn, false, control, stream);
   });
   const Run& pair = pairs.winner();
   const Run single(part, "", control,

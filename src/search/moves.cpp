@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/pieces.h"
+#include "core/sample.h"
 #include "mixture/policy.h"
 #include "search/growth.h"
 #include "search/merges.h"
@@ -48,7 +49,7 @@ class Round {
     constexpr size_t kAtOnce = 2;  // fixed, so that threads change no result
     std::vector<Run> trials;
     for (const auto propose : {&Round::renumbering, &Round::shrinking,
-                               &Round::smoothing, &Round::growing}) {
+                               &Round::loosening, &Round::growing}) {
       const Moves moves = (this->*propose)();
       for (size_t first = 0; first < moves.size(); first += kAtOnce) {
         const size_t count = std::min(kAtOnce, moves.size() - first);
@@ -125,13 +126,40 @@ class Round {
     return moves;
   }
 
-  Moves smoothing() {
-    if (budget_.is_cautious || !is_new_ || policy.smoothing_moves == 0)
+  // With few rows for each parameter, a row on a border holds its own component
+  // in place. A tied covariance lets it go, and so does a fit to half the rows.
+  Moves loosening() {
+    const size_t k = run_.mixture().size();
+    if (budget_.is_cautious ||
+        problem_.rows.n >=
+            policy.rows_a_parameter * problem_.model.count_parameters(k)) {
       return {};
-    return {{"tied", [this] {
-               return arranged(
-                   refine_by_tied(problem_, arranged(run_.statistics())));
-             }}};
+    }
+    const Statistics statistics = arranged(run_.statistics());
+    Moves moves;
+    if (is_new_ && policy.tied_moves > 0) {
+      moves.push_back({"tied", [this, statistics] {
+                         return arranged(refine_by_tied(problem_, statistics));
+                       }});
+    }
+    for (size_t m = 0; m < policy.perturbations && !problem_.model.size_limit();
+         ++m) {
+      moves.push_back({"perturbation", [this, stream = random_.split()] {
+                         return of_half(stream);
+                       }});
+    }
+    return moves;
+  }
+
+  Statistics of_half(const Random& random) const {
+    const Chances even = [](size_t begin, size_t end, double* out) {
+      std::fill_n(out, end - begin, 0.5);
+    };
+    const Sample half =
+        draw_sample(problem_.rows, even, random, problem_.workers());
+    if (half.rows.empty()) throw too_few_rows();
+    const RowCopy rows = half.copy(problem_.rows, problem_.n);
+    return Problem(problem_.model, rows.view()).pass(run_.mixture()).statistics;
   }
 
   Moves growing() {
@@ -168,7 +196,7 @@ class Round {
           (!has_room || 2 * moves.size() <= budget_.moves)) {
         const size_t passed_over = budget_.is_cautious || random_.below(2) == 0
                                        ? 0
-                                       : random_.below(policy.merges_drawn);
+                                       : random_.below(run_.mixture().size());
         moves.push_back({"split and merge", [this, growth, passed_over] {
                            return arranged(
                                split_and_merge(growth, passed_over));
@@ -215,7 +243,8 @@ class Round {
 
 void improve(const Problem& problem, const Numbering& numbering, Fit& fit,
              Budget budget, const Control& control, Random random) {
-  const double margin = least_gain(problem, control);
+  const double least = least_gain(problem, control);
+  const double margin = std::max(least, policy.notable_gain);
   const size_t most_rounds = 20 + 4 * problem.model.size_limit().value_or(
                                           fit.winner().mixture().size());
   size_t failures = 0;
@@ -229,14 +258,14 @@ void improve(const Problem& problem, const Numbering& numbering, Fit& fit,
     if (trials.runs.empty()) continue;
     trials.choose_winner();
     if (trials.winner().beats(fit.winner(), margin)) failures = 0;
-    if (trials.winner().beats(fit.winner(), margin / 5)) {
+    if (trials.winner().beats(fit.winner(), least / 5)) {
       fit.succeed_with(std::exchange(trials.winner(), {}));
     }
     for (Run& loser : trials.runs) {
       if (loser.objective() > highest.objective()) highest = std::move(loser);
     }
   }
-  if (highest.objective() > fit.winner().objective() + margin) {
+  if (highest.objective() > fit.winner().objective() + least) {
     fit.runs.push_back(std::move(highest));
   }
 }

@@ -258,9 +258,8 @@ Run start_search(const Problem& problem, const Numbering& numbering, size_t k,
     return from_clusters(origin, [&] {
       const Statistics clusters =
           kmeans_clusters(problem, k, metric, care, random);
-      return turn < kKinds && (thorough || mixture_policy.split_tied)
-                 ? refine_by_tied(problem, clusters)
-                 : clusters;
+      return care == Care::searched ? refine_by_tied(problem, clusters)
+                                    : clusters;
     });
   };
   switch (turn % kKinds) {
