@@ -21,8 +21,8 @@ cpp_answer <- function(data, questions, session) {
     .Call(`_mixwell_cpp_answer`, data, questions, session)
 }
 
-cpp_lowest_keys <- function(piece, n, limit, most) {
-    .Call(`_mixwell_cpp_lowest_keys`, piece, n, limit, most)
+cpp_lowest_keys <- function(data, piece, limit, most, session) {
+    .Call(`_mixwell_cpp_lowest_keys`, data, piece, limit, most, session)
 }
 
 cpp_set_policy <- function(name, value) {
@@ -39,6 +39,10 @@ cpp_count_distinct_rows <- function(data, limit) {
 
 cpp_dependent_columns <- function(data, session) {
     .Call(`_mixwell_cpp_dependent_columns`, data, session)
+}
+
+cpp_least_log_densities <- function(training, test, n, session) {
+    .Call(`_mixwell_cpp_least_log_densities`, training, test, n, session)
 }
 
 cpp_empty_rows <- function(data) {

@@ -123,7 +123,7 @@ build_best <- function(plan, data, swept, chosen, call) {
     fit <- new_gmm(
       result, data, chosen$covariance, plan$known, init, plan$session, call
     )
-    explain_floor(fit, data, plan$session)
+    explain_components(fit, data, plan$session)
     warn_if_spurious(fit)
   }
   warn_if_unconverged(fit)

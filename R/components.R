@@ -51,12 +51,38 @@ settle_rows <- function(fit, data, session) {
   without_rows(fit, data)
 }
 
-# Names the columns or the components that bring the floor into play.
-explain_floor <- function(fit, data, session) {
+# The rows that it takes to estimate a component's own covariance.
+rows_needed <- function(fit) {
+  if (endsWith(structure_code(fit$covariance), "VV")) fit$columns$d + 1 else 2
+}
+
+# Which components were lent a covariance at the end of the search.
+borrowers <- function(fit) {
+  lent <- identical(fit$starts$init[fit$starts$best], "borrowed covariance")
+  lent & fit$at_floor & fit$size < rows_needed(fit)
+}
+
+# Names the columns or the components that a user should know about.
+explain_components <- function(fit, data, session) {
   explain_constant_columns(data)
+  name <- function(flags, message, kind) {
+    numbers <- as.character(which(flags))
+    if (length(numbers) > 0) {
+      inform(paste("Component{?s} {numbers}", message), kind)
+    }
+  }
+  name(
+    fit$size == 0, "{?is/are} empty: every row is more likely in another.",
+    "empty"
+  )
   if (!any(fit$at_floor)) {
     return()
   }
+  borrows <- borrowers(fit)
+  name(
+    borrows, "{?has/have} too few rows to estimate a covariance, and
+    borrow{?s/} from the largest component.", "floor"
+  )
   diagonal <- is_diagonal_code(structure_code(fit$covariance))
   dependent <- if (all(fit$at_floor) && !diagonal) {
     cpp_dependent_columns(data$view, session)
@@ -68,10 +94,9 @@ explain_floor <- function(fit, data, session) {
       colnames(data$x), dependent
     )
   } else if (length(constant_columns(data)) == 0) {
-    inform(
-      "Component{?s} {as.character(which(fit$at_floor))} {?is/are} held up by
-       the variance floor: in some direction {?its/their} rows hardly vary.",
-      "floor"
+    name(
+      fit$at_floor & !borrows, "{?is/are} held up by the variance floor: in some
+      direction {?its/their} rows hardly vary.", "floor"
     )
   }
 }

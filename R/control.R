@@ -23,6 +23,10 @@
 #'   A forked process always uses one. Results never depend on it.
 #' @param verbose `TRUE` or `FALSE`: whether to print the objective at each
 #'   iteration. With `init = "auto"` only the winning run is printed.
+#' @param prefer `"evidence"` or `"likelihood"`: how the default search of
+#'   [fit_gmm()] and [select_k()] chooses among local maxima of the likelihood.
+#'   The evidence finds better clusters where rows are few for the parameters.
+#'   With many rows, or one covariance for all components, the two agree.
 #'
 #' @section The variance floor:
 #' A component that shrinks onto a point or a line has an unbounded likelihood.
@@ -31,14 +35,19 @@
 #' maximum-likelihood one.
 #'
 #' `"auto"` follows the resolution at which a column was recorded. With `step`
-#' the smallest gap between its values, the floor is `step^2 / 4`, or
+#' the smallest spacing of its values, the floor is `step^2 / 4`, or
 #' `step^2 / 12` for a column of two or three values, and at least `1e-10` of
-#' the variance. The step and the variance come from up to 1,024 rows, and pass
-#' over a few stray or wild values. Above n = 2,000 rows the `1 / 4` grows by
-#' `log(n / 2000) / (2 * pi^2)`, which stops components from settling on the
-#' grid of rounded data. A constant column takes the lowest floor of the others.
+#' the variance. A column of over 2,048 distinct values has no step. Above
+#' n = 2,000 rows the `1 / 4` grows by `log(n / 2000) / (2 * pi^2)`, which stops
+#' components from settling on the grid of rounded data. A constant column takes
+#' the lowest floor of the others.
 #'
-#' Spherical covariances keep above the highest floor. The structures EEV, VEV,
+#' The step passes over a few stray values. Both it and the variance pass over
+#' *wild* values, which lie over ten times as far from the column's median as
+#' 70% of its values do. So a no-data code or a typo in up to a quarter of the
+#' rows changes nothing for the others.
+#'
+#' Spherical covariances keep above the lowest floor. The structures EEV, VEV,
 #' EVE and VVE keep above the floor's variance along each of their own axes.
 #'
 #' @returns A list of class `mixwell_control`.

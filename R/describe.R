@@ -3,7 +3,7 @@
 describe_fit <- function(fit) {
   c(
     describe_model(fit), describe_data(fit), describe_objective(fit),
-    describe_search(fit), describe_components(fit)
+    describe_search(fit), describe_higher(fit), describe_components(fit)
   )
 }
 
@@ -70,7 +70,6 @@ describe_objective <- function(fit) {
 describe_search <- function(fit) {
   starts <- fit$starts
   winner <- starts[starts$best, ]
-  failed <- sum(is.na(starts[[4]]))
   how <- if (winner$init == "exact") {
     "Solved exactly"
   } else if (fit$init == "auto") {
@@ -86,6 +85,7 @@ describe_search <- function(fit) {
   } else if (nrow(starts) == 1) {
     paste("From one", fit$init, "start")
   } else {
+    failed <- sum(is.na(starts[[4]]))
     paste0(
       "Best of ", counted(nrow(starts), paste(fit$init, "start")),
       if (failed > 0) sprintf(" (%d failed)", failed)
@@ -97,6 +97,33 @@ describe_search <- function(fit) {
   )
 }
 
+# EM's runs that reached a higher likelihood on all the rows, and yet lost.
+describe_higher <- function(fit) {
+  if (fit_method(fit) != "gmm" || any(borrowers(fit))) {
+    return(NULL)
+  }
+  starts <- fit$starts
+  excess <- starts$loglik - fit$loglik
+  higher <- which(excess > 0.01 & starts$rows == starts$rows[starts$best])
+  spurious <- higher[nzchar(starts$note[higher])]
+  sound <- setdiff(higher, spurious)
+  c(
+    if (length(sound) > 0) {
+      sprintf(
+        "Passed over: a log-likelihood higher by %s, with less evidence (see
+         `prefer` in ?fit_control)",
+        format(max(excess[sound]), digits = 3)
+      )
+    },
+    if (length(spurious) > 0) {
+      paste(
+        "Set aside:", counted(length(spurious), "run"),
+        "with a higher log-likelihood but a spurious component"
+      )
+    }
+  )
+}
+
 describe_components <- function(fit) {
   listed <- function(what, flags) {
     if (any(flags)) {
@@ -105,12 +132,15 @@ describe_components <- function(fit) {
     }
   }
   classes <- attr(fit$labels, "classes")
+  borrows <- if (any(fit$at_floor)) borrowers(fit) else FALSE
   c(
     if (length(classes) > 0) {
       pairs <- paste(seq_along(classes), "=", encodeString(classes))
       paste("Classes:", toString(pairs, width = 140))
     },
-    listed("Held up by the variance floor", fit$at_floor),
-    listed("Spurious, with too few rows", fit$spurious)
+    listed("Empty", fit$size == 0),
+    listed("Held up by the variance floor", fit$at_floor & !borrows),
+    listed("With a borrowed covariance", borrows),
+    listed("Spurious, fitted to a few rows by chance", fit$spurious)
   )
 }

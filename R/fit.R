@@ -8,8 +8,8 @@
 #'
 #' * `k`: the number of clusters.
 #' * `cluster`: an integer for each input row, or `NA` for a wholly empty row.
-#'   Clusters are numbered by falling size, unless an explicit start, `labels`
-#'   or `fixed` gives them an order.
+#'   Clusters are numbered by falling size, and equal ones by rising mean,
+#'   unless an explicit start, `labels` or `fixed` gives them an order.
 #' * `size`: the rows in each cluster, or their total weight.
 #' * `iterations`, `converged`: how the winning run ended.
 #' * `trace`: a data frame with that run's objective at each `iteration`, from
@@ -19,7 +19,8 @@
 #' * `starts`: a data frame with one row a run. It has the kind of start
 #'   (`init`), the `rows` that it ran on, its last objective, `iterations`,
 #'   `converged`, whether it is the `best`, and a `note` if it failed or could
-#'   not win. A search lists its starts and the moves that it kept.
+#'   not win. A search lists its starts, the moves that it kept, and the
+#'   highest maximum that it passed over.
 #' * `traces`: a data frame of every run's objective, by `start` and
 #'   `iteration`.
 #' * `data`: the n x d matrix that was fitted, with its `weights`, `groups` and

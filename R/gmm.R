@@ -4,18 +4,27 @@
 #' likelihood (Bishop 2006, section 9.2), with every covariance kept above the
 #' variance floor of [fit_control()].
 #'
-#' With `init = "auto"`, starts of several kinds are raced, and the winner is
-#' improved by moves that split one component and merge two others. Large data
-#' is searched on a sample and finished on all rows. Any other `init` runs EM
-#' from each start and keeps the best. A start that fails is noted in `starts`.
+#' The likelihood has many local maxima, and where a component has few rows for
+#' its parameters the highest one fits noise. So `init = "auto"` searches among
+#' the maxima for the one with the most *evidence*: the likelihood of its
+#' clusters with their parameters integrated out, under the learnt prior of
+#' [fit_vb()]. `print()` says when a higher maximum was passed over, and
+#' `prefer` in [fit_control()] asks for it. The search compares starts of several
+#' kinds, and improves the best by moves that split one component and merge two
+#' others. Large data is searched on a sample, and then repaired on all rows.
 #'
-#' A component is *spurious* if it has too few rows to determine what is its
-#' own: fewer than d + 1 for a full covariance, or than 2 for a variance. So is
-#' a sliver, which has under 7 rows more than that, and in some direction under
-#' 1% of its neighbour's variance. A fit with one never beats a fit without.
-#' Rows so far out that no other component could have made them (a squared
-#' Mahalanobis distance above 25 (d + 1) from each) are the exception, and may
-#' have a component to themselves.
+#' Any other `init` runs EM from each start and keeps the highest likelihood. A
+#' start that fails is noted in `starts`.
+#'
+#' A component is *spurious* if it has too few rows to estimate its covariance:
+#' fewer than d + 1 for a full one, or than 2 for a variance. So is one that has
+#' under 7 rows more than that, and in some direction under 1% of the pooled
+#' variance. A fit with a spurious component never beats a fit without. The
+#' exception is a component that adds at least 30 to the log evidence, so that a
+#' small distinct cluster or a wild value may have one to itself. If its rows are
+#' too few, the default search ends by adding to its covariance a multiple of the
+#' largest component's, and holding that fixed. The likelihood is then at a
+#' maximum in all the other parameters, and a typo is never the most probable row.
 #'
 #' @section Starts:
 #' * `"kmeans"`: the M-step for a K-means partition of the standardised columns
@@ -67,7 +76,7 @@
 #'   * `loglik`, and `df`, the number of free parameters.
 #'   * `covariance`: the structure, as it was given.
 #'   * `floor`: the d least variances. `at_floor`: for each component, whether
-#'     the floor holds it up.
+#'     its covariance is at the floor, or borrowed.
 #'
 #'   `trace` has `loglik` and `lower_bound`: Jensen's bound for the iteration's
 #'   parameters under the responsibilities that they were fitted to.
@@ -114,7 +123,7 @@ fit_gmm <- function(x, k, covariance = "full", init = "auto", restarts = NULL,
   fit <- new_gmm(
     result, data, covariance, known, request$init, session, match.call()
   )
-  explain_floor(fit, data, session)
+  explain_components(fit, data, session)
   warn_if_spurious(fit)
   warn_if_unconverged(fit)
   fit
@@ -160,11 +169,25 @@ warn_if_spurious <- function(fit) {
   if (any(fit$spurious)) {
     warn(
       c(
-        "Component{?s} {as.character(which(fit$spurious))} {?has/have} too few
-         rows to determine a covariance, and no start did better.",
+        "Component{?s} {as.character(which(fit$spurious))} {?is/are} spurious,
+         and no start did better.",
+        i = "{describe_spurious(fit)}",
         i = "Try a smaller {.arg k}, or a simpler {.arg covariance}."
       ),
       "spurious"
     )
+  }
+}
+
+describe_spurious <- function(fit) {
+  needed <- rows_needed(fit)
+  fewest <- round(min(fit$size[fit$spurious]), 1)
+  if (fewest < needed) {
+    paste0(
+      "A covariance takes ", needed, " rows to estimate, and ",
+      counted(fewest, "row is", "rows are"), " too few."
+    )
+  } else {
+    paste("Its", fewest, "rows happen to vary very little in some direction.")
   }
 }

@@ -12,11 +12,13 @@
 #' @param alpha Positive number. Small values favour few components. The default
 #'   is 1 / k.
 #' @param m Numeric vector of d prior means, or one for all columns. The default
-#'   is the column means.
+#'   is the column means, without any wild values (see [fit_control()]).
 #' @param beta Positive number: how many observations `m` is worth. The default
 #'   is 0.1.
-#' @param nu Number above d - 1, by default d + 2. For diagonal and spherical
-#'   covariance, a positive number, by default 3.
+#' @param nu Number above d - 1, or for diagonal and spherical covariance any
+#'   positive number: the strength of the prior on the precisions. By default it
+#'   is learnt along with `W`, between about 1.5 d + 2 and 3 d + 2. If `W` is
+#'   given, the default is d + 2. Diagonal and spherical covariance count d as 1.
 #' @param W Positive definite d x d matrix, or its diagonal, or one number for
 #'   all of the diagonal. The expected precision is `nu * W`. By default `W` is
 #'   diagonal and learnt by maximising the bound, under the variance floor of

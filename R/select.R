@@ -13,15 +13,25 @@
 #'
 #' Here \eqn{r_{ik}} is the responsibility of component k for row i.
 #'
-#' With `init = "auto"`, each candidate is also started from its neighbours in
-#' k, so the log-likelihood of sound mixtures never falls as k grows (unless
-#' there is a `ridge`), nor does the K-means error rise. With four or more
-#' structures, only the three leading candidates get the full search and `tol`;
-#' the others stop within about `1e-5` a row of their optimum. A fit with a
-#' spurious component (see [fit_gmm()]) is never chosen over a sound one.
+#' With `init = "auto"`, each candidate gets the search of [fit_gmm()] or
+#' [fit_kmeans()], and is also started from its neighbours in k. So the K-means
+#' error never rises as k grows, and the log-likelihood never falls from one row
+#' without a `note` to a later row (unless there is a `ridge`). Where no better
+#' fit of some size is found, or only one with a spurious component, the row
+#' repeats the smaller fit and its `note` says so. A row with a note is never
+#' chosen over one without.
+#'
+#' With four or more structures, every candidate first gets a quick search. The
+#' full search and `tol` then go to the three leaders, to the most flexible
+#' structure at the leader's k, and to any candidate that is behind by less than
+#' twice what a full search has gained. Cross-validation does the same in every
+#' fold. The other rows may understate their candidates. On [shards()], too,
+#' only such contenders are taken to `tol`, and the others to `1e-5` a row.
 #'
 #' Floors and standardisation come from the training rows alone. K-means is
-#' scored as in [logLik()][logLik.mixwell_fit()].
+#' scored as in [logLik()][logLik.mixwell_fit()]. A held-out row with a value
+#' over ten standard deviations from its column's mean scores no lower than it
+#' would in a Cauchy component of one row, so that one typo cannot decide k.
 #'
 #' @inheritParams fit_gmm
 #' @param k Vector of whole numbers of clusters to try. There is a warning if
@@ -49,7 +59,7 @@
 #'   * `table`: a data frame with one row a candidate. It has `k`, `covariance`,
 #'     `loglik`, `df`, `bic`, `icl`, `aic`, `penalized_loglik`
 #'     (\eqn{\log L - \frac{df}{2} \log n}, where higher is better), and a
-#'     `note` if the candidate could not be fitted or is spurious. K-means adds
+#'     `note` if the row is no real fit of its size. K-means adds
 #'     `sse`. With held-out rows it has `train`, `test` and the standard error
 #'     `test_se`, each per point, for the start with the best training score.
 #'   * `runs`: a data frame with `k`, `covariance`, `fold`, `start`, and the

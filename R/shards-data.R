@@ -1,5 +1,7 @@
-# Sharded data as a fit's "data" list (see prepare_data()). Its `x` is a sample.
-# Its `moments` and `n` are exact, and its view's `pieces` makes exact passes.
+# Sharded data as a fit's "data" list (see prepare_data()). Its `x` is a sample
+# that favours rare rows, which its view's `weights` make up for. The first
+# `even` rows are an even sample, in random order. Its `moments` and `n` are
+# exact, and its view's `pieces` makes exact passes.
 
 prepare_shards <- function(shards, session, call) {
   reading <- new_reading(shards, session$requested, call)
@@ -7,10 +9,16 @@ prepare_shards <- function(shards, session, call) {
   if (scan$n == 0) {
     abort("{.arg x} has no rows with values in any piece.", "data", call)
   }
-  x <- scan$x[order(scan$keys), , drop = FALSE]
+  even_keys <- scan$keys * scan$boosts
+  order <- order(even_keys)
+  x <- scan$x[order, , drop = FALSE]
+  weights <- if (scan$limit < 1) pmax(scan$limit, 1 / scan$boosts[order])
   moments <- scan$moments
   moments$variance <- moments$squares / pmax(moments$weight - 1, 1)
-  data <- list(x = x, view = list(x = x), moments = moments, n = scan$n)
+  data <- list(
+    x = x, view = list(x = x, weights = weights), moments = moments,
+    n = scan$n, even = sum(even_keys < scan$limit)
+  )
   kept <- which(moments$weight > 0)
   if (length(kept) < ncol(x)) {
     data <- keep_columns(data, kept)
@@ -70,6 +78,7 @@ add_to_scan <- function(scan, found, index, reading) {
   wanted <- found$keys < scan$limit
   scan$parts <- c(scan$parts, list(found$x[wanted, order, drop = FALSE]))
   scan$keys <- c(scan$keys, found$keys[wanted])
+  scan$boosts <- c(scan$boosts, found$boosts[wanted])
   full <- length(scan$keys) > 1.5 * sample_size(scan$columns$d)
   if (full) trim_sample(scan) else scan
 }
@@ -120,8 +129,10 @@ trim_sample <- function(scan) {
   size <- sample_size(ncol(x))
   if (nrow(x) > size) {
     scan$limit <- sort(scan$keys, partial = size + 1)[size + 1]
-    x <- x[scan$keys < scan$limit, , drop = FALSE]
-    scan$keys <- scan$keys[scan$keys < scan$limit]
+    kept <- scan$keys < scan$limit
+    x <- x[kept, , drop = FALSE]
+    scan$keys <- scan$keys[kept]
+    scan$boosts <- scan$boosts[kept]
   }
   scan$x <- x
   scan$parts <- list(x)

@@ -38,12 +38,13 @@ piece_steps <- list(
       return(list(n = 0))
     }
     d <- length(piece$moments$mean)
+    view <- list(x = piece$x, has_gaps = any(piece$moments$gaps > 0))
     drawn <- cpp_lowest_keys(
-      task$index, piece$n, task$job$limit, sample_size(d)
+      view, task$index, task$job$limit, sample_size(d) + 1L, session
     )
     list(
       n = piece$n, moments = piece$moments, keys = drawn$keys,
-      x = piece_rows(piece$x, drawn$rows)
+      boosts = drawn$boosts, x = piece_rows(piece$x, drawn$rows)
     )
   },
   answer = function(task, session) {

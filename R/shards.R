@@ -5,12 +5,13 @@
 #' [predict()][predict.mixwell_fit()] as `newdata`. See
 #' `vignette("large-data")`.
 #'
-#' A first reading checks every piece and draws an even sample of up to 200,000
-#' rows (fewer above 20 columns, down to 10,000). Starts and the search use the
-#' sample, so a cluster too rare to appear in it is missed. Exact passes over
-#' all the pieces then finish the fit. Restarts, and the candidates of
-#' [select_k()], share each reading. With `init = "auto"`, K-means stops once an
-#' iteration gains less than `1e-8` of its error.
+#' A first reading checks every piece and draws a weighted sample of up to
+#' 200,000 rows (fewer above 20 columns, down to 10,000), which favours outlying
+#' rows, small clusters and columns that are seldom observed. Starts and the
+#' search use the sample. Exact passes over all the pieces then finish the fit,
+#' and try any small cluster that promises to gain. Restarts, and the candidates
+#' of [select_k()], share each reading. With `init = "auto"`, K-means stops once
+#' an iteration gains less than `1e-8` of its error.
 #'
 #' Columns are matched by name across pieces. A piece may be empty or `NULL`.
 #' One that cannot be read, has other columns, or changes between readings is an
@@ -115,8 +116,7 @@ without_rows <- function(fit, data) {
   if (!inherits(fit, "mixwell_gmm")) {
     fit$loglik <- score_rows(data$view, scored_mixture(fit), NULL)[1]
   }
-  # The sample is in random order.
-  kept <- seq_len(min(nrow(fit$data), 10000))
+  kept <- seq_len(min(data$even, 10000))
   fit$sample <- list(
     data = fit$data[kept, , drop = FALSE], cluster = fit$cluster[kept]
   )

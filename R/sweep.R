@@ -15,6 +15,9 @@ sweep_candidates <- function(plan, data, test, thorough, judge = NULL) {
   if (length(tried) == 0) {
     return(list(runs = complete(list())))
   }
+  if (!is.null(test)) {
+    test$least <- cpp_least_log_densities(data$view, test, data$n, plan$session)
+  }
   control <- plan$control
   control$verbose <- FALSE
   sizes <- unique(plan$candidates$k[tried])
@@ -78,7 +81,9 @@ score_kmeans <- function(run, data, test, scale, session) {
     scores[1:2] <- score_rows(data$view, mixture, session)
     scores[5] <- cpp_count_parameters("EII", length(run$size), ncol(data$x))
     if (!is.null(test)) {
-      densities <- cpp_explain(test, mixture, "log_density", session)
+      densities <- pmax(
+        cpp_explain(test, mixture, "log_density", session), test$least
+      )
       weights <- if (is.null(test$weights)) 1 else test$weights
       scores[3:4] <- c(sum(weights * densities), stats::sd(densities))
     }

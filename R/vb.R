@@ -5,12 +5,12 @@
 #' and precision. Components that the data does not need are left empty, so `k`
 #' is only an upper limit.
 #'
-#' With `init = "auto"`, starts of several kinds and sizes are raced, and the
-#' winner is improved by moves that merge, delete and split components. A move
-#' is kept when the lower bound rises. At the end, components that are not
-#' groups are merged away even if the bound falls: a few stragglers near a
-#' larger component, or a narrow core at the centre of a wider one. Any other
-#' `init` runs plain coordinate ascent from each start, which often keeps more
+#' With `init = "auto"`, starts of several kinds and sizes are compared, and the
+#' best is improved by moves that merge, delete and split components. A move is
+#' kept when the lower bound rises. At the end, components that are not clusters
+#' are merged away even if the bound falls: a few stragglers that add under 30
+#' to it, or a narrow peak at the centre of a wider component. Any other `init`
+#' runs plain coordinate ascent from each start, which often keeps more
 #' components than it needs.
 #'
 #' A component is occupied if it is the most probable one for some row, or its
@@ -64,7 +64,7 @@ fit_vb <- function(x, k = 10, covariance = "full", prior = vb_prior(),
   fit <- new_vb(
     result, data, covariance, prior, request$init, session, match.call()
   )
-  explain_floor(fit, data, session)
+  explain_components(fit, data, session)
   if (fit$k == k && k > 1) {
     warn(
       c(

@@ -75,15 +75,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_lowest_keys
-Rcpp::List cpp_lowest_keys(int piece, int n, double limit, int most);
-RcppExport SEXP _mixwell_cpp_lowest_keys(SEXP pieceSEXP, SEXP nSEXP, SEXP limitSEXP, SEXP mostSEXP) {
+Rcpp::List cpp_lowest_keys(const Rcpp::List& data, int piece, double limit, int most, const Rcpp::List& session);
+RcppExport SEXP _mixwell_cpp_lowest_keys(SEXP dataSEXP, SEXP pieceSEXP, SEXP limitSEXP, SEXP mostSEXP, SEXP sessionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
     Rcpp::traits::input_parameter< int >::type piece(pieceSEXP);
-    Rcpp::traits::input_parameter< int >::type n(nSEXP);
     Rcpp::traits::input_parameter< double >::type limit(limitSEXP);
     Rcpp::traits::input_parameter< int >::type most(mostSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_lowest_keys(piece, n, limit, most));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_lowest_keys(data, piece, limit, most, session));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -128,6 +129,19 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_dependent_columns(data, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_least_log_densities
+Rcpp::NumericVector cpp_least_log_densities(const Rcpp::List& training, const Rcpp::List& test, double n, const Rcpp::List& session);
+RcppExport SEXP _mixwell_cpp_least_log_densities(SEXP trainingSEXP, SEXP testSEXP, SEXP nSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type training(trainingSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type test(testSEXP);
+    Rcpp::traits::input_parameter< double >::type n(nSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_least_log_densities(training, test, n, session));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -275,11 +289,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_mixwell_cpp_fit_vb", (DL_FUNC) &_mixwell_cpp_fit_vb, 5},
     {"_mixwell_cpp_count_parameters", (DL_FUNC) &_mixwell_cpp_count_parameters, 3},
     {"_mixwell_cpp_answer", (DL_FUNC) &_mixwell_cpp_answer, 3},
-    {"_mixwell_cpp_lowest_keys", (DL_FUNC) &_mixwell_cpp_lowest_keys, 4},
+    {"_mixwell_cpp_lowest_keys", (DL_FUNC) &_mixwell_cpp_lowest_keys, 5},
     {"_mixwell_cpp_set_policy", (DL_FUNC) &_mixwell_cpp_set_policy, 2},
     {"_mixwell_cpp_column_moments", (DL_FUNC) &_mixwell_cpp_column_moments, 2},
     {"_mixwell_cpp_count_distinct_rows", (DL_FUNC) &_mixwell_cpp_count_distinct_rows, 2},
     {"_mixwell_cpp_dependent_columns", (DL_FUNC) &_mixwell_cpp_dependent_columns, 2},
+    {"_mixwell_cpp_least_log_densities", (DL_FUNC) &_mixwell_cpp_least_log_densities, 4},
     {"_mixwell_cpp_empty_rows", (DL_FUNC) &_mixwell_cpp_empty_rows, 1},
     {"_mixwell_cpp_nearest_centres", (DL_FUNC) &_mixwell_cpp_nearest_centres, 3},
     {"_mixwell_cpp_explain", (DL_FUNC) &_mixwell_cpp_explain, 4},

@@ -4,6 +4,7 @@
 
 #include "bridge.h"
 #include "mixture/packed.h"
+#include "search/strata.h"
 
 using namespace mixwell;
 using namespace mixwell::bridge;
@@ -25,13 +26,19 @@ Rcpp::List cpp_answer(const Rcpp::List& data, const Rcpp::List& questions,
   return Rcpp::wrap(answers);
 }
 
-// Every row of every piece has a random key. Those with the lowest keys are an
-// even sample of all the pieces, whatever their sizes and order. Returns up to
-// `most` of this piece's rows whose keys are below `limit`.
+// Every row of every piece has a random key, which is divided by a `boost` if
+// the row is in a small stratum. Those with the lowest keys are a sample of all
+// the pieces, whatever their sizes and order. Returns up to `most` of this
+// piece's rows whose keys are below `limit`.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_lowest_keys(int piece, int n, double limit, int most) {
+Rcpp::List cpp_lowest_keys(const Rcpp::List& data, int piece, double limit,
+                           int most, const Rcpp::List& session) {
+  Session workers(session);
+  const Rows rows = read_rows(data);
   Random random = Random(0).stream(static_cast<size_t>(piece));
-  std::vector<std::pair<double, int>> keyed;
+  const std::vector<double> boosts =
+      boost_rare_rows(rows, random.split(), workers);
+  std::vector<std::pair<double, size_t>> keyed;
   const auto size = static_cast<size_t>(most);
   const auto trim = [&] {
     if (keyed.size() <= size) return;
@@ -39,19 +46,20 @@ Rcpp::List cpp_lowest_keys(int piece, int n, double limit, int most) {
     limit = keyed[size].first;
     keyed.resize(size);
   };
-  for (int i = 0; i < n; ++i) {
-    const double key = random.uniform();
-    if (key < limit) keyed.emplace_back(key, i + 1);
+  for (size_t i = 0; i < rows.n; ++i) {
+    const double key = random.uniform() / boosts[i];
+    if (key < limit) keyed.emplace_back(key, i);
     if (keyed.size() > 2 * size) trim();
   }
   trim();
   std::sort(keyed.begin(), keyed.end(),
             [](auto a, auto b) { return a.second < b.second; });
-  std::vector<double> keys;
-  std::vector<int> rows;
-  for (const auto& [key, row] : keyed) {
-    keys.push_back(key);
-    rows.push_back(row);
+  arma::mat drawn(keyed.size(), 3);
+  for (size_t s = 0; s < keyed.size(); ++s) {
+    const auto [key, i] = keyed[s];
+    drawn.row(s) = {key, boosts[i], static_cast<double>(i + 1)};
   }
-  return Rcpp::List::create(_["keys"] = keys, _["rows"] = rows);
+  return Rcpp::List::create(_["keys"] = write_vector(drawn.col(0)),
+                            _["boosts"] = write_vector(drawn.col(1)),
+                            _["rows"] = write_vector(drawn.col(2)));
 }

@@ -43,6 +43,16 @@ std::vector<int> cpp_dependent_columns(const Rcpp::List& data,
 }
 
 // [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_least_log_densities(const Rcpp::List& training,
+                                            const Rcpp::List& test, double n,
+                                            const Rcpp::List& session) {
+  Session workers(session);
+  const Columns columns =
+      describe_columns(read_rows(training), kAutomaticFloor, workers);
+  return write_vector(least_log_densities(read_rows(test), columns, n));
+}
+
+// [[Rcpp::export(rng = false)]]
 std::vector<int> cpp_empty_rows(const Rcpp::List& data) {
   const Rows rows = read_rows(data);
   std::vector<int> empty;

@@ -27,7 +27,8 @@ RowNumbers reported_runs(const AnyFit& fit, Init init) {
 
 // One row for each reported run. Scores are totals over the rows.
 Rcpp::List score_runs(const std::vector<MixtureSearch>& candidates,
-                      const Rows* test, Workers& workers) {
+                      const Rows* test, const arma::vec& least,
+                      Workers& workers) {
   std::vector<int> candidate_numbers;
   std::vector<int> starts;
   std::vector<bool> best;
@@ -59,6 +60,15 @@ Rcpp::List score_runs(const std::vector<MixtureSearch>& candidates,
     scores(r, 2) = explain(*test, runs[r]->mixture(),
                            {nullptr, densities.memptr()}, workers)
                        .log_likelihood;
+    if (arma::any(densities < least)) {
+      densities = arma::max(densities, least);
+      scores(r, 2) = 0;
+      for (size_t i = 0; i < test->n; ++i) {
+        // A grouped row's share of the log density has its weight already.
+        const bool grouped = test->groups != nullptr && test->groups[i] != 0;
+        scores(r, 2) += (grouped ? 1 : test->weight(i)) * densities[i];
+      }
+    }
     scores(r, 3) = arma::stddev(densities);
   });
   return Rcpp::List::create(
@@ -113,8 +123,10 @@ Rcpp::List cpp_sweep_gmm(const Rcpp::List& data, SEXP test_data,
                             read_mixture_request(request));
   }
 
+  const arma::vec least =
+      test.n > 0 ? read_vector(Rcpp::List(test_data)["least"]) : arma::vec();
   const auto score = [&] {
-    return score_runs(candidates, test.n > 0 ? &test : nullptr, workers);
+    return score_runs(candidates, test.n > 0 ? &test : nullptr, least, workers);
   };
   const Contenders ask = [&] {
     const Rcpp::IntegerVector numbers = Rcpp::Function(contenders)(score());

@@ -104,8 +104,9 @@ Rcpp::List write_mixture_fit(const Model& model, const Fit& fit) {
   std::vector<bool> spurious(mixture.size());
   arma::vec counts(mixture.size());
   for (size_t c = 0; c < mixture.size(); ++c) {
-    at_floor[c] = model.learns_covariance(c) &&
-                  touches_floor(mixture[c].covariance, floor);
+    at_floor[c] =
+        mixture[c].borrows || (model.learns_covariance(c) &&
+                               touches_floor(mixture[c].covariance, floor));
     counts[c] = winner.statistics()[c].count;
   }
   for (const size_t c : winner.verdict.spurious) spurious[c] = true;

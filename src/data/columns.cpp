@@ -115,6 +115,14 @@ ColumnMoments column_moments(const Rows& rows, Workers& workers) {
   return moments;
 }
 
+bool is_wild(const Rows& rows, size_t i, const Columns& columns) {
+  for (size_t j = 0; j < columns.fences.size(); ++j) {
+    const double value = rows.at(i, j);
+    if (!std::isnan(value) && !columns.fences[j].holds(value)) return true;
+  }
+  return false;
+}
+
 LabelMoments label_moments(const Rows& rows, const int* labels, size_t k,
                            const arma::vec& usual) {
   LabelMoments moments{arma::mat(rows.d, k), arma::mat(rows.d, k)};
@@ -148,7 +156,8 @@ Columns describe_columns(const Rows& rows, double floor_share,
   constexpr double kLeastShare = 1e-14;  // below this is rounding error
   const ColumnMoments moments = column_moments(rows, workers);
   const arma::vec zeros = arma::zeros(rows.d);
-  Columns columns{moments.mean, moments.variance, zeros, zeros, zeros, {}};
+  Columns columns{moments.mean, moments.variance, zeros, zeros, zeros, {}, {}};
+  std::vector<Fence> fences(rows.d, kNoFence);
   Random same_every_call(0);
   const RowNumbers chosen = spread_rows(rows.n, kSampleSize, same_every_call);
   const double n = rows.all_weight();
@@ -163,6 +172,7 @@ Columns describe_columns(const Rows& rows, double floor_share,
     Fence ordinary = span;
     if (!fence.holds(span.low) || !fence.holds(span.high)) {
       std::tie(columns.mean[j], variance) = fenced_moments(rows, j, fence);
+      fences[j] = fence;
       ordinary = extremes(rows, j, fence);
       levels = distinct_values(rows, j, fence);
     }
@@ -175,6 +185,10 @@ Columns describe_columns(const Rows& rows, double floor_share,
             : std::max(floor_share, kLeastShare) * variance;
   });
 
+  const auto is_finite = [](Fence fence) { return fence.high < HUGE_VAL; };
+  if (std::any_of(fences.begin(), fences.end(), is_finite))
+    columns.fences = fences;
+
   // A constant column has no scale of its own, so it borrows the finest.
   const arma::vec floors = arma::nonzeros(columns.floor);
   const double finest = floors.empty() ? kLeastAutomaticShare : floors.min();
@@ -186,6 +200,30 @@ Columns describe_columns(const Rows& rows, double floor_share,
     columns.spread[j] = columns.range[j] = std::sqrt(columns.floor[j]);
   }
   return columns;
+}
+
+arma::vec least_log_densities(const Rows& rows, const Columns& columns,
+                              double n) {
+  arma::vec least(rows.n, arma::fill::value(-HUGE_VAL));
+  // A sparse column can vary far less than one step of its grid.
+  const arma::vec scales =
+      arma::max(columns.spread, arma::sqrt(12 * columns.floor));
+  const auto score = [&](size_t i, size_t j) {
+    return (rows.at(i, j) - columns.mean[j]) / scales[j];
+  };
+  for (size_t j = 0; j < rows.d; ++j) {
+    for (size_t i = 0; i < rows.n; ++i) {
+      if (std::abs(score(i, j)) > kWild) least[i] = -std::log(n);
+    }
+  }
+  for (const size_t i : arma::find_finite(least).eval()) {
+    for (size_t j = 0; j < rows.d; ++j) {
+      if (std::isnan(rows.at(i, j))) continue;
+      least[i] -= std::log(arma::datum::pi * scales[j]) +
+                  2 * std::log(std::hypot(1.0, score(i, j)));
+    }
+  }
+  return least;
 }
 
 }  // namespace mixwell

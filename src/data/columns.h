@@ -4,6 +4,7 @@
 #include "core/linalg.h"
 #include "core/rows.h"
 #include "core/workers.h"
+#include "data/levels.h"
 
 namespace mixwell {
 
@@ -29,9 +30,13 @@ struct Columns {
   arma::vec variance;
   arma::vec spread;  // the standard deviation
   arma::vec range;
-  arma::vec floor;  // no component's variance goes below this
-  arma::mat basis;  // of Dependence, where a full covariance needs it
+  arma::vec floor;            // no component's variance goes below this
+  std::vector<Fence> fences;  // empty if no value is wild
+  arma::mat basis;            // of Dependence, where a full covariance needs it
 };
+
+// Whether row i has a wild value.
+bool is_wild(const Rows& rows, size_t i, const Columns& columns);
 
 // Of the entries that are present in the rows with each label from 1 to k, as
 // d x k matrices. Label 0 is passed over, and null gives every row label 1.
@@ -46,5 +51,12 @@ LabelMoments label_moments(const Rows& rows, const int* labels, size_t k,
 // `floor_share` is a share of each column's variance, or kAutomaticFloor.
 Columns describe_columns(const Rows& rows, double floor_share,
                          Workers& workers);
+
+// For each held-out row with a wild value, its log density in a Cauchy
+// component that has one of n rows. For any other row, minus infinity. Scores
+// are raised to this, or how badly a model misses one typo would decide among
+// the models.
+arma::vec least_log_densities(const Rows& rows, const Columns& columns,
+                              double n);
 
 }  // namespace mixwell

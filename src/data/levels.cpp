@@ -115,7 +115,6 @@ Levels distinct_values(const Rows& rows, size_t j, Fence fence) {
 }
 
 Fence find_fence(Levels values, double share) {
-  constexpr double kReach = 10;
   const double median = quantile(values, 0.5);
   for (Level& level : values) level.value = std::abs(level.value - median);
   double usual = quantile(values, share);
@@ -126,7 +125,7 @@ Fence find_fence(Levels values, double share) {
                  values.end());
     if (!values.empty()) usual = quantile(values, share);
   }
-  return {median - kReach * usual, median + kReach * usual};
+  return {median - kWild * usual, median + kWild * usual};
 }
 
 double resolution_floor(const Levels& distinct, double n) {

@@ -14,6 +14,9 @@ struct Level {
 };
 using Levels = std::vector<Level>;
 
+// How many times its usual distance from the centre a wild value lies.
+constexpr double kWild = 10;
+
 // The values that are not wild.
 struct Fence {
   double low;
@@ -26,7 +29,7 @@ struct Fence {
 // too many for the step between them to matter.
 Levels distinct_values(const Rows& rows, size_t j, Fence fence);
 
-// Ten times as far from the median as the given `share` of the values lie.
+// kWild times as far from the median as the given `share` of the values lie.
 // Fewer than the rest cannot move it far.
 Fence find_fence(Levels values, double share);
 

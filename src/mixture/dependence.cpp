@@ -7,12 +7,14 @@
 namespace mixwell {
 namespace {
 
-RowNumbers some_complete_rows(const Rows& rows) {
+// Complete rows without a wild value. Beside one, every other value is rounding
+// error, and the columns would seem to be related.
+RowNumbers some_ordinary_rows(const Rows& rows, const Columns& columns) {
   RowNumbers chosen;
   for (size_t i = 0; i < rows.n && chosen.size() < 10000; ++i) {
     size_t j = 0;
     while (j < rows.d && !std::isnan(rows.at(i, j))) ++j;
-    if (j == rows.d) chosen.push_back(i);
+    if (j == rows.d && !is_wild(rows, i, columns)) chosen.push_back(i);
   }
   return chosen;
 }
@@ -56,12 +58,13 @@ Dependence from_scatter(const arma::mat& scatter, const arma::vec& least) {
 
 Dependence find_dependence(const Rows& rows, const Columns& columns,
                            Workers& workers) {
-  const RowCopy complete(
-      rows, rows.has_gaps ? some_complete_rows(rows) : RowNumbers());
-  const Rows usable = rows.has_gaps ? complete.view() : rows;
+  const bool all = !rows.has_gaps && columns.fences.empty();
+  const RowCopy some(rows,
+                     all ? RowNumbers() : some_ordinary_rows(rows, columns));
+  const Rows usable = all ? rows : some.view();
   if (rows.d == 1 || usable.n <= rows.d + 1) return {};
-  const Moments all = Pass(usable, columns, {}, workers).of_all_rows();
-  return from_scatter(all.scatter, 1e-6 * columns.floor);
+  const Moments moments = Pass(usable, columns, {}, workers).of_all_rows();
+  return from_scatter(moments.scatter, 1e-6 * columns.floor);
 }
 
 }  // namespace mixwell

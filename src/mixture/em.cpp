@@ -99,7 +99,10 @@ void MaximumLikelihood::set_covariances(const Statistics& statistics,
   RowNumbers learnt;
   learnt.reserve(mixture.size());
   for (size_t c = 0; c < mixture.size(); ++c) {
-    if (learns_covariance(c)) {
+    if (previous != nullptr && (*previous)[c].borrows) {
+      mixture[c].covariance = (*previous)[c].covariance;
+      mixture[c].borrows = true;
+    } else if (learns_covariance(c)) {
       learnt.push_back(c);
     } else {
       const arma::mat& given = known(c).covariance;
@@ -177,6 +180,35 @@ Verdict MaximumLikelihood::judge(const Estimate& estimate,
   if (structure().is_tied() || statistics.size() == 1) return {};
   return weigh_evidence(*this, estimate.mixture, statistics,
                         settings_.prefers_evidence);
+}
+
+// At the floor, a lone typo would be the most probable row of all. With e times
+// the largest component's covariance, its peak is that one's typical density.
+std::optional<Estimate> MaximumLikelihood::lend_covariances(
+    const Estimate& estimate, const Statistics& statistics) const {
+  if (!settings_.prefers_evidence || structure().volume != Structure::varying) {
+    return std::nullopt;
+  }
+  const auto needed =
+      static_cast<double>(structure().rows_needed(columns().mean.n_elem));
+  size_t largest = 0;
+  for (size_t c = 0; c < statistics.size(); ++c) {
+    if (statistics[c].count > statistics[largest].count) largest = c;
+  }
+  std::optional<Estimate> lent;
+  for (size_t c = 0; c < statistics.size(); ++c) {
+    const double lacking = needed - std::round(statistics[c].count);
+    if (lacking <= 0 || c == largest || !learns_covariance(c) ||
+        estimate.mixture[c].borrows)
+      continue;
+    if (!lent) lent = estimate;
+    Component& borrower = lent->mixture[c];
+    borrower.covariance += arma::datum::e * (lacking + 1) / needed *
+                           estimate.mixture[largest].covariance;
+    borrower.borrows = true;
+  }
+  if (lent) invert_covariances(lent->mixture);
+  return lent;
 }
 
 std::unique_ptr<Model> MaximumLikelihood::for_part(

@@ -43,6 +43,8 @@ class MaximumLikelihood : public Model {
   Component constrain(size_t c, Component free) const override;
   Verdict judge(const Estimate& estimate,
                 const Statistics& statistics) const override;
+  std::optional<Estimate> lend_covariances(
+      const Estimate& estimate, const Statistics& statistics) const override;
   std::unique_ptr<Model> for_part(const Estimate& whole) const override;
 
   size_t count_parameters(size_t k) const override;

@@ -86,6 +86,34 @@ bool is_nested(const Component& inner, const Component& outer) {
   return bhattacharyya < policy.nested;
 }
 
+// Whether a component is of wild rows, which no other could have made.
+bool is_far(const Component& component, const Columns& columns) {
+  return arma::any(arma::abs(component.mean - columns.mean) >
+                   kWild * kWild * columns.spread);
+}
+
+// How wild a value is says nothing about the clusters. Without this limit, two
+// typos of 1e30 would gain more from a component each than real clusters could.
+Moments tamed(Moments moments, const Columns& columns) {
+  const arma::vec reach = kWild * columns.spread;
+  const arma::vec apart = (moments.mean - columns.mean) / reach;
+  moments.mean = columns.mean + arma::clamp(apart, -kWild, kWild) % reach;
+  const arma::vec most = moments.count * arma::square(reach);
+  if (arma::all(diagonal_of(moments.scatter) <= most)) return moments;
+  if (is_diagonal(moments.scatter)) {
+    moments.scatter = arma::min(moments.scatter, most);
+    return moments;
+  }
+  const arma::mat units = arma::sqrt(most * most.t());
+  arma::vec values;
+  arma::mat axes;
+  eigen(moments.scatter / units, values, axes);
+  // What lies below the rounding error of the largest is not known to be small.
+  values.clamp(std::min(1.0, 1e-14 * values.max()), 1);
+  moments.scatter = from_axes(axes, values) % units;
+  return moments;
+}
+
 // The variational model nearest to one of k components for EM.
 VariationalBayes bayesian_counterpart(const Model& model, size_t k) {
   const char* code = model.structure().is_spherical() ? "VII" : "VVI";
@@ -105,13 +133,22 @@ VariationalBayes bayesian_counterpart(const Model& model, size_t k) {
 Verdict weigh_evidence(const Model& model, const Mixture& mixture,
                        const Statistics& statistics, bool prefers_evidence) {
   const size_t d = mixture[0].mean.n_elem;
+  const Columns& columns = model.columns();
   Statistics fitted;
+  double n = 0;
+  for (const Moments& moments : statistics) n += moments.count;
+  double q = 0;
   arma::mat pooled(arma::size(mixture[0].covariance), arma::fill::zeros);
   for (size_t c = 0; c < mixture.size(); ++c) {
-    const double count = statistics[c].count;
-    fitted.push_back(
-        {count, count, mixture[c].mean, count * mixture[c].covariance});
-    pooled += mixture[c].proportion * mixture[c].covariance;
+    const Component& component = mixture[c];
+    const double count = statistics[c].count + 1e-100;
+    q += count *
+         (std::log(count / n) - (static_cast<double>(d) * (1 + kLog2Pi) +
+                                 component.precision.log_det_covariance()) /
+                                    2);
+    fitted.push_back(tamed(
+        {count, count, component.mean, count * component.covariance}, columns));
+    pooled += fitted[c].scatter / n;
   }
 
   // Too few rows can always be fitted by a needle of a Gaussian.
@@ -119,7 +156,9 @@ Verdict weigh_evidence(const Model& model, const Mixture& mixture,
   RowNumbers suspects;
   for (size_t c = 0; c < mixture.size(); ++c) {
     const double spare = fitted[c].count - needed;
-    if (!model.learns_covariance(c) || spare >= policy.rows_by_chance) continue;
+    if (!model.learns_covariance(c) || mixture[c].borrows ||
+        is_far(mixture[c], columns) || spare >= policy.rows_by_chance)
+      continue;
     if (spare < 0 ||
         !is_wider(mixture[c].covariance, policy.near_singular * pooled)) {
       suspects.push_back(c);
@@ -128,7 +167,6 @@ Verdict weigh_evidence(const Model& model, const Mixture& mixture,
   if (!prefers_evidence && suspects.empty()) return {};
 
   const VariationalBayes bayes = bayesian_counterpart(model, mixture.size());
-  const Columns& columns = model.columns();
   // The prior begins at the variance of each column given the others.
   const Precision precision(pooled);
   if (!precision.exists()) throw Degenerate("a covariance was singular");
@@ -144,24 +182,24 @@ Verdict weigh_evidence(const Model& model, const Mixture& mixture,
       verdict.spurious.push_back(c);
     }
   }
-  if (prefers_evidence) {
-    verdict.occam = expected_log_likelihood(mixture, fitted) - bound.value;
-  }
+  if (prefers_evidence) verdict.occam = q - bound.value;
   return verdict;
 }
 
-arma::vec doubt_components(Structure structure, const Estimate& estimate) {
+arma::vec doubt_components(const Model& model, const Estimate& estimate) {
   const arma::vec& counts = estimate.counts;
   const size_t d = estimate.mixture[0].mean.n_elem;
   const auto occupied = static_cast<double>(arma::accu(counts >= kOccupied));
   // Stragglers are few for a covariance, and few beside the other components.
   const double few = std::min(
-      policy.stragglers * static_cast<double>(structure.rows_needed(d)),
+      policy.stragglers * static_cast<double>(model.structure().rows_needed(d)),
       arma::accu(counts) / occupied / 2);
   arma::vec limits(counts.n_elem, arma::fill::zeros);
   for (size_t c = 0; c < counts.n_elem; ++c) {
     const size_t o = find_neighbour(estimate, c);
-    if (counts[c] < kOccupied || o == c) continue;
+    if (counts[c] < kOccupied || o == c ||
+        is_far(estimate.mixture[c], model.columns()))
+      continue;
     if (counts[c] < few) limits[c] = policy.decisive;
     if (is_nested(estimate.mixture[c], estimate.mixture[o]))
       limits[c] = HUGE_VAL;

@@ -14,6 +14,6 @@ Verdict weigh_evidence(const Model& model, const Mixture& mixture,
 // For each of VB's components, by how much it must raise the bound to count as
 // a cluster: 0 for most, more for a few stragglers, and infinity for the peak
 // of another.
-arma::vec doubt_components(Structure structure, const Estimate& estimate);
+arma::vec doubt_components(const Model& model, const Estimate& estimate);
 
 }  // namespace mixwell

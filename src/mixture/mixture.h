@@ -39,6 +39,7 @@ struct Component {
   arma::vec mean;
   arma::mat covariance;
   Precision precision;
+  bool borrows = false;  // its covariance, which updates then leave as it is
 };
 
 using Mixture = std::vector<Component>;

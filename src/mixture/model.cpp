@@ -6,7 +6,7 @@ namespace mixwell {
 
 arma::vec Model::floor() const {
   arma::vec least = columns_.floor;
-  if (structure_.is_spherical()) least.fill(least.max());
+  if (structure_.is_spherical()) least.fill(least.min());
   return least;
 }
 

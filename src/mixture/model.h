@@ -85,6 +85,12 @@ class Model {
   virtual arma::vec removal_limits(const Estimate& /*estimate*/) const {
     return {};
   }
+  // The estimate with a covariance lent to each component that has too few rows
+  // for its own, if any has.
+  virtual std::optional<Estimate> lend_covariances(
+      const Estimate& /*estimate*/, const Statistics& /*statistics*/) const {
+    return std::nullopt;
+  }
   // The same kind of model without constraints, for part of the rows.
   virtual std::unique_ptr<Model> for_part(const Estimate& whole) const = 0;
 

@@ -172,9 +172,10 @@ Matrices estimate_unturned(Structure structure, const Scatters& scatters,
   for (arma::mat& scatter : even.matrices) {
     scatter.fill(arma::accu(scatter) / static_cast<double>(scatter.n_elem));
   }
-  const arma::vec highest(floor.n_elem, arma::fill::value(floor.max()));
-  return own_volume ? each_its_own(even, highest, workers)
-                    : all_the_same(even, highest);
+  // One coarse column must not widen the others.
+  const arma::vec lowest(floor.n_elem, arma::fill::value(floor.min()));
+  return own_volume ? each_its_own(even, lowest, workers)
+                    : all_the_same(even, lowest);
 }
 
 // A covariance keeps above the floor's own variance along each of its axes.

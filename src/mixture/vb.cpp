@@ -255,7 +255,7 @@ Estimate VariationalBayes::complete(const Estimate& estimate) const {
 }
 
 arma::vec VariationalBayes::removal_limits(const Estimate& estimate) const {
-  return doubt_components(structure(), estimate);
+  return doubt_components(*this, estimate);
 }
 
 std::unique_ptr<Model> VariationalBayes::for_part(const Estimate& whole) const {

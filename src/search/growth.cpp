@@ -153,11 +153,15 @@ std::optional<Growth> propose_birth(const Problem& problem, const Run& run,
   const arma::mat& usual = run.mixture()[parent].covariance;
   std::optional<Growth> best;
   size_t taken = 1;
+  // The rows at hand may stand for many more, in pieces.
+  const double scale =
+      rows.pieces != nullptr ? problem.n / rows.total_weight() : 1;
   for (size_t size = 1; size <= worst.size(); size += 1 + size / 2) {
     const Rows few = neighbours.view().slice(0, size);
     Moments born =
         Pass(few, model.columns(), {model.needs().diagonal}, model.workers())
-            .of_all_rows();
+            .of_all_rows()
+            .scaled(scale);
     // Too few rows for a shape of their own borrow the parent's.
     const double borrowed = model.needs().pooled ? 1e9 : 2;
     const arma::mat covariance =
@@ -166,11 +170,11 @@ std::optional<Growth> propose_birth(const Problem& problem, const Run& run,
     const Component newcomer =
         make_component(born.count / problem.n, born.mean, covariance);
     if (!newcomer.precision.exists()) continue;
-    double gain = explain(few, {newcomer}, {}, model.workers()).log_likelihood -
-                  born.count;
+    double gain = explain(few, {newcomer}, {}, model.workers()).log_likelihood;
     for (size_t w = 0; w < size; ++w) {
       gain -= few.weight(w) * membership.log_densities[nearest[w]];
     }
+    gain = scale * gain - born.count;
     if (!best || gain > best->gain) {
       best = Growth{parent, run.statistics()[parent], born, gain};
       taken = size;

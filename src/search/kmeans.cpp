@@ -66,7 +66,8 @@ class KmeansSearch : public Search {
         mean_(mean),
         fit_(fit),
         workers_(workers),
-        n_(rows.n) {
+        n_(rows.n),
+        pieces_(rows.pieces) {
     if (request.k == 1) exact_ = mean;
     if (request.k > 1 && rows.d == 1) {
       exact_ = centres_on_line(rows.local(), request.k, workers);
@@ -83,11 +84,19 @@ class KmeansSearch : public Search {
 
   bool has_fit() const override { return fit_.has_winner(); }
 
-  // With large clusters runs are added until two agree, unless regions gain,
-  // which are many runs in themselves.
   void explore(const Stage& stage) override {
     fit_ = {};
-    if (exact_) return go_on(stage, {"exact", *exact_});
+    if (exact_) {
+      go_on(stage, {"exact", *exact_});
+    } else {
+      run_starts(stage);
+    }
+    if (has_fit()) repair(stage);
+  }
+
+  // With large clusters runs are added until two agree, unless regions gain,
+  // which are many runs in themselves.
+  void run_starts(const Stage& stage) {
     const Rows& rows = stage.rows;
     const size_t k = request_.k;
     const bool rugged = has_small_clusters(rows, k);
@@ -112,7 +121,6 @@ class KmeansSearch : public Search {
            std::count_if(fit_.runs.begin(), fit_.runs.end(), agrees) < 2) {
       add(policy.runs);
     }
-    if (has_fit()) repair(stage);
   }
 
   void carry_over(const Stage& stage) override {
@@ -135,19 +143,19 @@ class KmeansSearch : public Search {
   }
 
   void repair(const Stage& stage) override {
-    if (exact_) return;
-    while (auto centres =
-               relocate(stage.rows, fit_.winner().centres, workers_)) {
-      if (!offer(stage.rows, {"relocation", *centres})) break;
+    const Rows& rows = stage.rows;
+    while (!exact_) {
+      const auto centres = relocate(rows, fit_.winner().centres, workers_);
+      if (!centres || !offer(rows, {"relocation", *centres})) break;
     }
+    if (rows.is_sample) return;
     Descent& winner = fit_.winner();
-    if (stage.rows.is_sample) return;
-    if (request_.control.report) request_.control.report(winner.history);
-    if (!winner.history.converged)
-      descend(stage.rows, winner, request_.control);
-    if (stage.rows.pieces == nullptr && !stage.rows.has_gaps &&
-        stage.rows.n <= policy.large_cluster * request_.k) {
-      hartigan(stage.rows, winner, request_.control, workers_);
+    const Control& control = rows.pieces == pieces_ ? request_.control : quiet_;
+    if (control.report) control.report(winner.history);
+    if (!winner.history.converged) descend(rows, winner, control);
+    if (!exact_ && rows.pieces == nullptr && !rows.has_gaps &&
+        rows.n <= policy.large_cluster * request_.k) {
+      hartigan(rows, winner, control, workers_);
     }
   }
 
@@ -161,8 +169,7 @@ class KmeansSearch : public Search {
 
  private:
   void go_on(const Stage& stage, Descent run) {
-    descend(stage.rows, run,
-            exact_ && !stage.rows.is_sample ? request_.control : quiet_);
+    descend(stage.rows, run, quiet_);
     fit_.succeed_with(std::move(run));
   }
 
@@ -181,6 +188,7 @@ class KmeansSearch : public Search {
   Fit& fit_;
   Workers& workers_;
   size_t n_;
+  const Pieces* pieces_;
   std::optional<arma::mat> exact_;
 };
 

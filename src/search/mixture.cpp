@@ -177,13 +177,26 @@ void MixtureSearch::repair(const Stage& stage) {
           search_control(request.control), stage.random);
 }
 
+void MixtureSearch::conclude(const Rows& rows) {
+  if (!has_fit()) return;
+  const Problem problem(model, rows);
+  const Control control = search_control(request.control);
+  // Barring needless components sooner would drive the search to cover the same
+  // rows with fragments that are worse.
+  remove_needless(problem, fit, control);
+  const Run& last = fit.winner();
+  if (!last.is_sound()) return;
+  const auto lent = model.lend_covariances(last.estimate, last.statistics());
+  if (!lent) return;
+  Run run =
+      run_from(problem, "borrowed covariance", control, [&] { return *lent; });
+  if (!run.failed()) fit.succeed_with(std::move(run));
+}
+
 void MixtureSearch::finish(const Rows& rows) {
   if (!has_fit()) return;
   const Problem problem(model, rows);
   const Control& control = request.control;
-  // Barring needless components sooner would drive the search to cover the same
-  // rows with fragments that are worse.
-  remove_needless(problem, fit, search_control(control));
   Run winner = fit.winner();  // on pieces, this may be begun again
   if (winner.mixture().size() >= model.size_limit().value_or(0)) {
     if (control.report) control.report(winner.history);
@@ -223,6 +236,7 @@ Fit fit_mixture(const Model& model, const Rows& rows, const Request& request,
       return;
     }
     search_mixtures(rows, one, random);
+    one[0].conclude(rows);
     one[0].finish(rows);
   });
   return std::move(one[0].fit);

@@ -41,6 +41,9 @@ class MixtureSearch : public Search {
   void carry_over(const Stage& stage) override;
   void repair(const Stage& stage) override;
 
+  // Settles what the search leaves open: VB's needless components, and the
+  // covariance of a component of few rows.
+  void conclude(const Rows& rows);
   // Takes the winner to the tolerance that was asked for.
   void finish(const Rows& rows);
 

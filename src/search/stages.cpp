@@ -90,16 +90,15 @@ bool run_samples(const Rows& rows, const Plan& plan, const Random& random,
 
 void run_stages(const Rows& rows, const Plan& plan, const Random& random,
                 Workers& workers) {
-  const bool in_pieces = rows.pieces != nullptr;
   workers.with_team([&] {
     const bool sampled =
         run_samples(rows.local(), plan, random.stream(0), workers);
     Stage at_hand{rows.local(), random.stream(1)};
-    at_hand.rows.is_sample = in_pieces;
+    at_hand.rows.is_sample = rows.n < rows.all_rows();
     run_stage(at_hand, plan.searches, workers);
     if (!sampled && plan.compare) plan.compare(at_hand);
   });
-  if (in_pieces) {
+  if (rows.pieces != nullptr) {
     run_stage({rows, random.stream(2)}, plan.searches, workers);
   }
 }

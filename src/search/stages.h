@@ -17,6 +17,10 @@ struct StagePolicy {
   size_t rough_rows = 100;    // for each rough cluster of the strata
   // Each stratum gets this share of the rows that are sampled for a cluster.
   double stratum_share = 0.125;
+  // A piece is sampled before k is known. It gets so many rough clusters, and
+  // each stratum this share of its sampled rows.
+  size_t piece_clusters = 8;
+  double piece_share = 0.03;
 };
 
 // Only the ablation benchmark changes it, between fits.

@@ -149,6 +149,26 @@ Statistics kmeans_clusters(const Problem& problem, size_t k, Metric metric,
   return problem.pass.of_labels(labels.data(), k);
 }
 
+// One cluster for all the wild rows, which K-means would give a centre each.
+Statistics wild_rows_apart(const Problem& problem, size_t k, Random& random) {
+  RowNumbers ordinary;
+  RowNumbers wild;
+  for (size_t i = 0; i < problem.rows.n; ++i) {
+    (is_wild(problem.rows, i, problem.model.columns()) ? wild : ordinary)
+        .push_back(i);
+  }
+  if (wild.empty() || ordinary.empty()) throw too_few_rows();
+  const RowCopy ordinary_rows(problem.rows, ordinary);
+  const RowCopy wild_rows(problem.rows, wild);
+  const Problem rest(problem.model, ordinary_rows.view());
+  Statistics clusters =
+      refine_by_tied(rest, kmeans_clusters(rest, k - 1, natural_metric(rest),
+                                           Care::searched, random));
+  clusters.push_back(
+      Problem(problem.model, wild_rows.view()).pass.of_all_rows());
+  return clusters;
+}
+
 arma::mat random_centres(const Problem& problem, size_t k, Random& random) {
   return kmeans::random_points(problem.rows, k, problem.model.columns().mean,
                                random, problem.workers());
@@ -262,6 +282,10 @@ Run start_search(const Problem& problem, const Numbering& numbering, size_t k,
                                     : clusters;
     });
   };
+  if (turn == kKinds && k > 1 && !problem.model.columns().fences.empty()) {
+    return from_clusters("wild rows apart",
+                         [&] { return wild_rows_apart(problem, k, random); });
+  }
   switch (turn % kKinds) {
     case 0:
       return from_kmeans("kmeans", natural_metric(problem));

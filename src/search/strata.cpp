@@ -29,8 +29,12 @@ arma::mat rough_centres(const Rows& rows, size_t k, Random& random,
   some.set_weights({});
   const Rows few = some.view();
   const arma::vec mean = kmeans::reference_point(few, workers);
-  return kmeans::plus_plus(few, count_distinct_rows(few, k, true), 1, mean,
-                           random, workers);
+  try {
+    return kmeans::plus_plus(few, count_distinct_rows(few, k, true), 1, mean,
+                             random, workers);
+  } catch (const Degenerate&) {
+    return mean;  // incomplete rows can differ, and yet be no distance apart
+  }
 }
 
 }  // namespace
@@ -80,6 +84,18 @@ void Strata::rarities(size_t begin, size_t end, double* out) const {
                  [&](size_t s) { highest = std::max(highest, rarities_[s]); });
     out[i - begin] = highest;
   }
+}
+
+std::vector<double> boost_rare_rows(Rows rows, Random random,
+                                    Workers& workers) {
+  const arma::vec scales = 1 / describe_columns(rows, 0, workers).spread;
+  rows.scales = scales.memptr();
+  std::vector<double> boosts(rows.n);
+  Strata(rows, stage_policy.piece_clusters, random, workers)
+      .rarities(0, rows.n, boosts.data());
+  const double least = stage_policy.piece_share * static_cast<double>(rows.n);
+  for (double& boost : boosts) boost = std::max(1.0, least * boost);
+  return boosts;
 }
 
 }  // namespace mixwell

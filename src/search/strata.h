@@ -33,4 +33,8 @@ class Strata {
   std::vector<double> rarities_;  // by stratum
 };
 
+// For a piece of sharded data: how many times its even chance each row needs,
+// if the sample of all the pieces is to cover this one's strata.
+std::vector<double> boost_rare_rows(Rows rows, Random random, Workers& workers);
+
 }  // namespace mixwell

@@ -102,6 +102,7 @@ class Chain {
       Run run = try_start(target, "smaller fit", statistics, {});
       if (!is_step_up(&smaller, run)) continue;
       target.fit.succeed_with(std::move(run));
+      target.conclude(problem_.rows);
       if (!target.request.is_quick) target.finish(problem_.rows);
       return;
     }
@@ -205,6 +206,7 @@ void sweep(const Rows& rows, std::vector<MixtureSearch>& candidates,
                      &Chain::learn_from_neighbours);
     });
     for_each_candidate([&](MixtureSearch& c) {
+      c.conclude(rows);
       if (!c.request.is_quick && !in_pieces) c.finish(rows);
     });
     for (RowNumbers next;;) {

@@ -181,3 +181,22 @@ test_that("a search's trace, start and path describe its winning run", {
     expect_never_falls(fit$trace$loglik)
   }
 })
+
+test_that("clusters of equal size are numbered by their means", {
+  x <- rep(c(0, 10), each = 30) + cbind(sin(1:60), cos(1:60))
+  for (fit in list(fit_kmeans, fit_gmm, fit_vb)) {
+    first <- under_seeds(hushed(fit(x, 2))$cluster[1], 1:8)
+    expect_equal(first, rep(1, 8))
+  }
+})
+
+test_that("VB's starts have a spread of sizes, however many they are", {
+  # With each cluster that a start has, its first bound is higher by far.
+  x <- clouds(900, 2, 9, spread = 40)
+  for (restarts in c(3, 6)) {
+    withr::local_seed(1)
+    traces <- fit_vb(x, 12, restarts = restarts)$traces
+    first <- traces$elbo[traces$iteration == 0][c(1, 2)]
+    expect_gt(first[1] - first[2], 500)
+  }
+})

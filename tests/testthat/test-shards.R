@@ -235,3 +235,17 @@ test_that("a lost daemon's piece is retried on another, and counted once", {
     class = "mixwell_error_shards"
   )
 })
+
+test_that("the sample of many pieces holds a wild row and a tiny cluster", {
+  skip_on_cran()
+  withr::local_seed(1)
+  z <- c(rep_len(1:3, 2e6), rep(4, 12), 5)
+  x <- rbind(10 * diag(3), 70, c(1e5, 0, 0))[z, ] + rnorm(3 * length(z))
+  pieces <- split(seq_along(z), seq_along(z) %% 7)
+  source <- shards(pieces, function(rows) x[rows, ])
+  for (fit in hushed(list(fit_gmm(source, 5), fit_vb(source)))) {
+    expect_equal(fit$size[4:5], c(12, 1))
+    expect_lt(max(abs(apply(fit$covariances[, , 1:3], 3, diag) - 1)), 0.01)
+    expect_lt(abs(sd(fit$sample$data[, 2]) - sd(x[, 2])), 0.1)
+  }
+})

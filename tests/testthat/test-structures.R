@@ -59,6 +59,13 @@ test_that("no structure's trace falls, even where the floor binds", {
         expect_structure(fit$covariances, code)
       }
     }
+    # A sphere keeps above the lowest floor, which has to be high to bind.
+    if (code %in% c("EII", "VII")) {
+      narrow <- x * rep(c(0.2, 1, 1), each = 300)
+      control <- fit_control(variance_floor = 1)
+      fit <- hushed(fit_gmm(narrow, 4, code, narrow[1:4, ], control = control))
+      expect_close(fit$floor, rep(min(apply(narrow, 2, var)), 3))
+    }
     if (!code %in% c("EEV", "VEV", "EVE", "VVE")) {
       in_floor_units <- fit$covariances / c(sqrt(tcrossprod(fit$floor)))
       least <- min(apply(in_floor_units, 3, function(s) eigen(s)$values))

@@ -53,3 +53,48 @@ test_that("digits with constant columns have sane held-out scores", {
   ))
   expect_gt(min(selection$table$test), -135)
 })
+
+test_that("a row that repeats a smaller fit says so, and no row falls", {
+  skip_if_not_installed("ISLR")
+  x <- prcomp(ISLR::NCI60$data, rank. = 4)$x
+  for (seed in 1:5) {
+    withr::local_seed(seed)
+    table <- hushed(select_k(x, 1:14))$table
+    expect_never_falls(table$loglik)
+    repeats <- c(FALSE, diff(table$loglik) < 1e-6)
+    expect_true(any(repeats))
+    expect_identical(grepl("repeats", table$note), repeats)
+  }
+})
+
+test_that("the winner among many structures is as good as its direct fit", {
+  skip_on_cran()
+  skip_if_not_installed("kernlab")
+  found <- new.env()
+  utils::data("spam", package = "kernlab", envir = found)
+  x <- found$spam[seq(1, 4601, 4), c(1:20, 55:57)]
+  structures <- c("EII", "VVI", "EEE", "EVV", "VVV")
+  seeded <- function(code) withr::with_seed(1, hushed(code))
+  selection <- seeded(select_k(x, 2, covariance = structures))
+  direct <- vapply(structures, function(s) BIC(seeded(fit_gmm(x, 2, s))), 1)
+  expect_lt(BIC(selection), min(direct) + 0.01)
+})
+
+test_that("cross-validation searches its contenders fully in every fold", {
+  x <- clouds(400, 2, 7, spread = 7)
+  folds <- rep_len(1:3, 400)
+  scores <- function(covariance) {
+    withr::local_seed(1)
+    selection <- hushed(select_k(x, 7, "gmm", covariance, "cv", folds))
+    selection$table$train[1]
+  }
+  expect_close(scores(c("VVV", "EII", "VII", "EEI")), scores("VVV"), 1e-4)
+})
+
+test_that("contenders widen with what a full search has gained", {
+  contenders <- new_contest(k = c(2, 2, 2, 2, 2, 3))
+  df <- c(1, 2, 3, 4, 9, 20)
+  expect_equal(contenders(c(0, 1, 2, 50, 900, 150), df), c(1, 2, 3, 5))
+  expect_equal(contenders(c(0, 1, 2, 50, 860, 150), df), 4)
+  expect_length(contenders(c(0, 1, 2, 50, 860, 150), df), 0)
+})

@@ -123,12 +123,29 @@ test_that("the learnt scale maximises the bound, which never falls", {
     }
     fit <- fit_vb(x, 6, covariance, init = truth(x))
     bounds <- vapply(c(0.9, 1, 1.1), function(factor) {
-      prior <- vb_prior(W = factor * fit$prior$W)
+      prior <- vb_prior(nu = fit$prior$nu, W = factor * fit$prior$W)
       fit_vb(x, 6, covariance, prior, truth(x))$elbo
     }, 1)
     expect_close(bounds[2], fit$elbo, 1e-7)
     expect_equal(which.max(bounds), 2)
   }
+})
+
+test_that("the learnt strength maximises the bound, within its limits", {
+  x <- clouds(600, 4, 3, spread = 8)
+  fit <- fit_vb(x, 4, init = truth(x))
+  expect_true(fit$prior$nu > 8 && fit$prior$nu < 14)
+  bounds <- vapply(c(0.95, 1, 1.05), function(factor) {
+    prior <- vb_prior(nu = factor * fit$prior$nu)
+    fit_vb(x, 4, prior = prior, init = truth(x))$elbo
+  }, 1)
+  expect_close(bounds[2], fit$elbo, 1e-7)
+  expect_equal(which.max(bounds), 2)
+
+  withr::local_seed(1)
+  equal <- 8 * diag(4)[truth(x), ] + rnorm(2400)
+  expect_equal(fit_vb(equal)$prior$nu, 14)
+  expect_equal(fit_vb(equal, prior = vb_prior(W = 0.2))$prior$nu, 6)
 })
 
 test_that("VB with gaps and weights takes the textbook's steps", {

@@ -1,0 +1,63 @@
+far_in_five <- function(d, each) {
+  z <- rep(1:5, each)
+  x <- matrix(rnorm(length(z) * d), ncol = d)
+  x[, 1:5] <- x[, 1:5] + 6 * diag(5)[z, ]
+  list(x = x, z = z)
+}
+
+test_that("clusters among many columns are not given up for noise", {
+  withr::local_seed(1)
+  for (case in list(far_in_five(50, 200), far_in_five(20, 60))) {
+    for (fit in list(fit_gmm(case$x, 5), fit_vb(case$x))) {
+      expect_gt(recovery(fit$cluster, case$z), 0.99)
+    }
+  }
+})
+
+test_that("well-separated wide clusters are found, whatever their shape", {
+  for (seed in 1:8) {
+    case <- wide_case(seed, most_columns = 40)
+    withr::local_seed(1)
+    expect_gt(recovery(fit_gmm(case$x, case$k)$cluster, case$z), 0.97)
+  }
+})
+
+test_that("the evidence passes over a higher maximum, and says so", {
+  x <- public_table("uci/wine.data.gz")
+  classes <- c(public_table("uci/wine.labels0.gz"))
+  fit <- function(...) withr::with_seed(1, hushed(fit_gmm(x, 3, ...)))
+  chosen <- fit()
+  highest <- fit(control = fit_control(prefer = "likelihood"))
+  expect_gt(highest$loglik, chosen$loglik + 1)
+  expect_gt(recovery(chosen$cluster, classes), 0.95)
+  expect_output(print(chosen), "Passed over: a log-likelihood higher by")
+  expect_no_match(capture_output(print(highest)), "Passed over")
+
+  # It is a maximum of the plain likelihood all the same.
+  onward <- fit(init = chosen, control = steps(20))
+  expect_close(onward$loglik, chosen$loglik, 1e-7)
+  expect_close(chosen$loglik, reference_e_step(x, chosen)$loglik)
+})
+
+test_that("a small distinct cluster needs no more rows than columns", {
+  withr::local_seed(1)
+  z <- rep(1:2, c(40, 7))
+  x <- matrix(rnorm(47 * 12), 47) + 4 * (z == 2)
+  expect_no_warning(fit <- suppressMessages(fit_gmm(x, 2)))
+  expect_equal(fit$cluster, z)
+})
+
+test_that("a spurious component is not said to lack rows that it has", {
+  withr::local_seed(1)
+  x <- rbind(matrix(rnorm(120), 60), matrix(rnorm(120, 3), 60))
+  x[1:4, ] <- cbind(c(-1, -0.3, 0.4, 1), c(-1, -0.3, 0.4, 1) + c(0, 1e-5, 0, 0))
+  needle <- c(rep(3, 4), rep(1:2, c(56, 60)))
+  expect_warning(
+    suppressMessages(fit_gmm(x, 3, init = needle)), "Its 4 rows happen to vary"
+  )
+  turn <- 0
+  both <- fit_gmm(x, 3, restarts = 2, init = function(x, k) {
+    if ((turn <<- turn + 1) == 1) needle else rep(1:3, c(60, 30, 30))
+  })
+  expect_output(print(both), "Set aside: 1 run with a higher log-likelihood")
+})
