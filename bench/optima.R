@@ -67,9 +67,13 @@ sections$`em-optima` <- function() {
   tabulate_sets(title, sets, function(x, k, best) {
     large <- nrow(x) >= 3000
     own <- over_seeds(1:20, function() fit_gmm(x, k)$loglik)
+    highest <- over_seeds(1:20, function() {
+      fit_gmm(x, k, control = fit_control(prefer = "likelihood"))$loglik
+    })
+    reached <- function(runs) share(runs$values > best - if (large) 1 else 0.05)
     peer <- over_seeds(seq_len(if (large) 3 else 20), \() mclust_loglik(x, k))
     list(
-      k = k, reached = share(own$values > best - if (large) 1 else 0.05),
+      k = k, reached = reached(own), `by likelihood` = reached(highest),
       worst = round(min(own$values) - best, 2),
       highest = round(max(own$values) - best, 2), ms = 1000 * own$seconds,
       `Mclust mean` = round(mean(peer$values) - best, 2),

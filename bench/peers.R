@@ -1,7 +1,6 @@
 # The other packages: setting them up, and calling those outside R.
 
-install_peers <- function() {
-  needed <- c("mclust", "ClusterR", "RcppArmadillo")
+install_missing <- function(needed) {
   absent <- needed[!nzchar(vapply(needed, function(name) {
     system.file(package = name)
   }, ""))]
@@ -9,6 +8,10 @@ install_peers <- function() {
     installer <- file.path(bench_dir, "..", "tools", "dependencies.R")
     system2(file.path(R.home("bin"), "Rscript"), c(shQuote(installer), absent))
   }
+}
+
+install_peers <- function() {
+  install_missing(c("mclust", "ClusterR", "RcppArmadillo", "withr"))
   # mclust finds its own functions by name, from the caller's frame.
   suppressPackageStartupMessages(library(mclust))
 }

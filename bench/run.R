@@ -12,8 +12,8 @@ script <- sub("--file=", "", grep("--file=", commandArgs(), value = TRUE))
 bench_dir <- dirname(normalizePath(script))
 sections <- list()
 for (file in c(
-  "tools", "data", "peers", "passes", "optima", "unseen", "calls", "scaling",
-  "shards"
+  "tools", "data", "peers", "passes", "optima", "unseen", "labelled", "search",
+  "ablation", "calls", "scaling", "shards"
 )) {
   source(file.path(bench_dir, paste0(file, ".R")))
 }

@@ -18,22 +18,20 @@ double cpp_set_policy(const std::string& name, double value) {
   kmeans::Policy& kmeans = kmeans::policy;
   // clang-format off
   const std::map<std::string, std::variant<double*, size_t*>> settings{
-      SETTING(mixture, most_prior_rows), SETTING(mixture, prior_steps),
-      SETTING(mixture, first_prior_share), SETTING(mixture, beta),
-      SETTING(mixture, alpha), SETTING(mixture, second_starts), SETTING(mixture, least_prior_rows),  SETTING(mixture, decisive),
-      SETTING(mixture, near_singular), SETTING(mixture, stragglers),
-      SETTING(mixture, nested), SETTING(mixture, starts),
-      SETTING(mixture, tied_iterations), SETTING(mixture, least_patience),
-      SETTING(mixture, most_patience), SETTING(mixture, split_starts),
-      SETTING(mixture, births), SETTING(mixture, tied_moves), SETTING(mixture, perturbations), SETTING(mixture, notable_gain),
-        SETTING(mixture, merged_iterations),
-      SETTING(mixture, overlap), SETTING(stage, stratum_share),
-      SETTING(stage, larger_sample), SETTING(kmeans, breath),
-      SETTING(kmeans, patience), SETTING(kmeans, rugged_patience),
-      SETTING(kmeans, small_cluster), SETTING(kmeans, large_cluster),
-      SETTING(kmeans, most_runs), SETTING(kmeans, rugged_runs),
-      SETTING(kmeans, region_centres), SETTING(kmeans, relocation_promise),
-      SETTING(kmeans, close_optima), SETTING(kmeans, large_sample)};
+      SETTING(kmeans, breath), SETTING(kmeans, close_optima),
+      SETTING(kmeans, large_cluster), SETTING(kmeans, most_runs),
+      SETTING(kmeans, patience), SETTING(kmeans, region_centres),
+      SETTING(kmeans, relocation_promise), SETTING(kmeans, rugged_patience),
+      SETTING(kmeans, rugged_runs), SETTING(kmeans, small_cluster),
+      SETTING(mixture, alpha), SETTING(mixture, births),
+      SETTING(mixture, decisive), SETTING(mixture, least_patience),
+      SETTING(mixture, least_prior_rows), SETTING(mixture, merged_iterations),
+      SETTING(mixture, most_patience), SETTING(mixture, most_prior_rows),
+      SETTING(mixture, near_singular), SETTING(mixture, nested),
+      SETTING(mixture, overlap), SETTING(mixture, perturbations),
+      SETTING(mixture, prior_steps), SETTING(mixture, second_starts),
+      SETTING(mixture, starts), SETTING(mixture, tied_iterations),
+      SETTING(mixture, tied_moves), SETTING(stage, stratum_share)};
   // clang-format on
   return std::visit(
       [&](auto* field) {

@@ -165,7 +165,7 @@ std::optional<arma::mat> relocate(const Rows& rows, arma::mat centres,
   }
   const arma::vec errors(try_seeds(rows, farthest, nearest.get(), workers));
 
-  // What merging two clusters adds to the error (Ward 1963).
+  // Ward's criterion: what merging two clusters adds to the error.
   const arma::vec sizes = tally.weights() + 1e-300;
   std::tuple<double, size_t, size_t> cheapest(HUGE_VAL, 0, 0);
   for (size_t a = 0; a < k; ++a) {

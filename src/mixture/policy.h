@@ -16,14 +16,13 @@ struct MixturePolicy {
   // equal variances would raise it for ever.
   double least_prior_rows = 0.5;
   double most_prior_rows = 2;
-  // Where it begins, as a share of each column's variance.
+  // Where the inverse of W begins, as a share of each column's variance.
   double first_prior_share = 0.3;
 
   // ---- The evidence for an EM fit ----
 
   Count prior_steps = 1;  // of learning the prior from the fit's statistics
-  // Whoever asks for k clusters expects none to be nearly empty
-  // (Fruhwirth-Schnatter 2006, section 4.2.2).
+  // Whoever asks for k clusters expects none to be nearly empty.
   double alpha = 4;
   double beta = 0.1;  // as in vb_prior()
 
@@ -43,10 +42,10 @@ struct MixturePolicy {
   // ---- Starts ----
 
   Count starts = 10;
-  Count second_starts = 3;
+  Count second_starts = 3;     // for VB, at the size that its moves have found
   Count quick_starts = 2;      // for a first look at many candidates
   Count first_iterations = 5;  // before the worse half is dropped
-  Count tied_iterations = 5;   // see start_from_kmeans()
+  Count tied_iterations = 5;   // see refine_by_tied()
 
   // ---- Moves ----
 
@@ -54,17 +53,17 @@ struct MixturePolicy {
   Count most_moves = 8;
   Count least_patience = 2;  // rounds without gain: k / 3, within these limits
   Count most_patience = 4;
+  double notable_gain = 1;  // in nats, which earns more rounds
   Count split_starts = 2;
   Count split_rows = 500;  // of a component, to try splits on, and
   Count split_rows_a_column = 30;
   Count births = 3;
-  Count worst_rows = 512;  // among which births are sought
-  Count rows_a_parameter =
-      20;  // below which rows hold their component in place
+  Count worst_rows = 512;       // among which births are sought
+  Count merged_iterations = 4;  // between a split and its merge
+  // With fewer rows for each parameter, a round also has the next two moves.
+  Count rows_a_parameter = 20;
   Count tied_moves = 1;
   Count perturbations = 1;
-  double notable_gain = 1;      // in nats, which earns more rounds
-  Count merged_iterations = 4;  // between a split and its merge
 
   // ---- Samples ----
 

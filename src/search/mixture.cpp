@@ -105,7 +105,7 @@ bool MixtureSearch::is_in_doubt() const {
 }
 
 void MixtureSearch::explore(const Stage& stage) {
-  const Problem problem(model, stage.rows);
+  const Problem& problem = problem_.emplace(model, stage.rows);
   const Control control = search_control(request.control);
   const size_t k = request.k;
   if (is_determined_) {
@@ -118,43 +118,43 @@ void MixtureSearch::explore(const Stage& stage) {
   const size_t usual = request.is_quick ? policy.quick_starts : policy.starts;
   const size_t starts = request.restarts > 0 ? request.restarts : usual;
   const size_t most = components_to_start(problem, k);
-  const auto run_race = [&](size_t count, const auto& size, Random random) {
-    return race(
-        problem, count, policy.first_iterations, control, [&](size_t s) {
-          Random stream = random.stream(s);
-          return start_search(problem, numbering, size(s),
-                              count == starts ? s : 0, true, control, stream);
-        });
+  const auto run_race = [&](size_t count, size_t number, const auto& plan) {
+    return race(problem, count, policy.first_iterations, control,
+                [&](size_t s) {
+                  Random stream = stage.random.stream(number).stream(s);
+                  const auto [size, turn] = plan(s);
+                  return start_search(problem, numbering, size, turn, true,
+                                      control, stream);
+                });
   };
-  const Budget budget{
-      std::clamp(k, policy.least_moves, policy.most_moves),
-      std::clamp(k / 3, policy.least_patience, policy.most_patience)};
+  const auto make_moves = [&](size_t number) {
+    const Budget budget{
+        std::clamp(k, policy.least_moves, policy.most_moves),
+        std::clamp(k / 3, policy.least_patience, policy.most_patience)};
+    improve(problem, numbering, fit, budget, control,
+            stage.random.stream(number));
+  };
   const bool sizes_vary = model.size_limit().has_value();
-  fit = run_race(
-      starts, [&](size_t s) { return sizes_vary ? size_of_start(s, most) : k; },
-      stage.random);
+  fit = run_race(starts, 0, [&](size_t s) {
+    return std::pair(sizes_vary ? size_of_start(s, most) : k, s);
+  });
   if (!has_fit() || request.is_quick) return;
-  improve(problem, numbering, fit, budget, control,
-          stage.random.stream(starts));
+  make_moves(1);
   if (!sizes_vary || policy.second_starts == 0) return;
 
   // Few of VB's starts had the size that the moves have now found.
   const size_t found = arma::accu(fit.winner().estimate.counts >= kOccupied);
-  Fit second = run_race(
-      policy.second_starts,
-      [&](size_t s) {
-        return std::clamp<size_t>(found + s % 3, 2, most + 1) - 1;
-      },
-      stage.random.stream(starts + 1));
+  Fit second = run_race(policy.second_starts, 2, [&](size_t s) {
+    return std::pair(std::clamp<size_t>(found + s, 2, most + 1) - 1, size_t{0});
+  });
   if (!second.winner().beats(fit.winner(), least_gain(problem, control)))
     return;
   fit.succeed_with(std::move(second.winner()));
-  improve(problem, numbering, fit, budget, control,
-          stage.random.stream(starts + 2));
+  make_moves(3);
 }
 
 void MixtureSearch::carry_over(const Stage& stage) {
-  const Problem problem(model, stage.rows);
+  const Problem& problem = problem_.emplace(model, stage.rows);
   const Estimate& last = fit.winner().estimate;
   fit.succeed_with(
       run_from(problem, "sample", search_control(request.control), [&] {
@@ -164,7 +164,7 @@ void MixtureSearch::carry_over(const Stage& stage) {
 
 void MixtureSearch::repair(const Stage& stage) {
   if (is_determined_ || request.is_quick) return;
-  const Problem problem(model, stage.rows);
+  const Problem& problem = *problem_;
   Budget budget{policy.least_moves / 2, 1, true};
   if (stage.rows.pieces != nullptr) {
     // A trial takes many readings, so it is only for what the sample hid.
@@ -177,9 +177,9 @@ void MixtureSearch::repair(const Stage& stage) {
           search_control(request.control), stage.random);
 }
 
-void MixtureSearch::conclude(const Rows& rows) {
+void MixtureSearch::conclude() {
   if (!has_fit()) return;
-  const Problem problem(model, rows);
+  const Problem& problem = *problem_;
   const Control control = search_control(request.control);
   // Barring needless components sooner would drive the search to cover the same
   // rows with fragments that are worse.
@@ -193,9 +193,9 @@ void MixtureSearch::conclude(const Rows& rows) {
   if (!run.failed()) fit.succeed_with(std::move(run));
 }
 
-void MixtureSearch::finish(const Rows& rows) {
+void MixtureSearch::finish() {
   if (!has_fit()) return;
-  const Problem problem(model, rows);
+  const Problem& problem = *problem_;
   const Control& control = request.control;
   Run winner = fit.winner();  // on pieces, this may be begun again
   if (winner.mixture().size() >= model.size_limit().value_or(0)) {
@@ -236,8 +236,8 @@ Fit fit_mixture(const Model& model, const Rows& rows, const Request& request,
       return;
     }
     search_mixtures(rows, one, random);
-    one[0].conclude(rows);
-    one[0].finish(rows);
+    one[0].conclude();
+    one[0].finish();
   });
   return std::move(one[0].fit);
 }

@@ -1,6 +1,7 @@
 // Whole fits of EM and VB: from given starts, from random ones, or by search.
 #pragma once
 
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -43,15 +44,16 @@ class MixtureSearch : public Search {
 
   // Settles what the search leaves open: VB's needless components, and the
   // covariance of a component of few rows.
-  void conclude(const Rows& rows);
+  void conclude();
   // Takes the winner to the tolerance that was asked for.
-  void finish(const Rows& rows);
+  void finish();
 
   const Model& model;
   Request request;
   Fit fit;
 
  private:
+  std::optional<Problem> problem_;  // on the rows of the latest stage
   bool is_determined_;
   bool has_looked_again_ = false;
 };

@@ -7,7 +7,7 @@
 namespace mixwell {
 namespace {
 
-// The Hungarian method (Kuhn 1955), by shortest augmenting paths. Gives each
+// The Hungarian method, by shortest augmenting paths. Gives each
 // row a column of its own at the least total cost, and returns each column's
 // row, or the number of rows where it has none.
 RowNumbers assign_columns(const arma::mat& cost) {

@@ -18,6 +18,10 @@ bool is_better_row(const Run& run, const Run& other) {
          (!other.is_sound() || run.objective() >= other.objective());
 }
 
+bool is_repeat(const Fit& fit) {
+  return fit.has_winner() && fit.winner().history.origin == "twin";
+}
+
 // The candidates of one model, on one set of rows.
 class Chain {
  public:
@@ -52,10 +56,6 @@ class Chain {
   }
 
  private:
-  static bool is_repeat(const Fit& fit) {
-    return fit.has_winner() && fit.winner().history.origin == "twin";
-  }
-
   // With a ridge, the likelihood is not what a run climbs.
   bool is_step_up(const MixtureSearch* smaller, const Run& run) const {
     if (!run.is_sound()) return false;
@@ -102,8 +102,8 @@ class Chain {
       Run run = try_start(target, "smaller fit", statistics, {});
       if (!is_step_up(&smaller, run)) continue;
       target.fit.succeed_with(std::move(run));
-      target.conclude(problem_.rows);
-      if (!target.request.is_quick) target.finish(problem_.rows);
+      target.conclude();
+      if (!target.request.is_quick) target.finish();
       return;
     }
   }
@@ -174,11 +174,11 @@ void for_each_chain(const Rows& rows, std::vector<MixtureSearch>& candidates,
 // A quick candidate gets the very search that it would have had alone.
 void search_fully(const Rows& rows, MixtureSearch& candidate,
                   const Random& random) {
-  const bool is_repeat = candidate.fit.winner().history.origin == "twin";
-  if (!is_repeat) candidate.finish(rows);
+  const bool repeats = is_repeat(candidate.fit);
+  if (!repeats) candidate.finish();
   if (!std::exchange(candidate.request.is_quick, false)) return;
   Fit direct = fit_mixture(candidate.model, rows, candidate.request, random);
-  if (is_repeat || !is_better_row(candidate.fit.winner(), direct.winner()))
+  if (repeats || !is_better_row(candidate.fit.winner(), direct.winner()))
     candidate.fit = std::move(direct);
 }
 
@@ -206,8 +206,8 @@ void sweep(const Rows& rows, std::vector<MixtureSearch>& candidates,
                      &Chain::learn_from_neighbours);
     });
     for_each_candidate([&](MixtureSearch& c) {
-      c.conclude(rows);
-      if (!c.request.is_quick && !in_pieces) c.finish(rows);
+      c.conclude();
+      if (!c.request.is_quick && !in_pieces) c.finish();
     });
     for (RowNumbers next;;) {
       for_each_chain(rows, candidates, random, &Chain::keep_rising);

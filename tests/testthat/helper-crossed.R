@@ -29,7 +29,7 @@ crossed_rows <- function(n) {
   x <- draw_clusters(sizes, means)
   z <- rep(seq_along(sizes), sizes)
   for (wild in seq_len(if (sometimes()) sample(2, 1) else 0)) {
-    row <- sample(sizes[k], 1) + sum(sizes[seq_len(k - 1)])
+    row <- sample(which(z == k), 1)
     x[row, wild] <- one_of(-1, 1) * 10^stats::runif(1, 3, 7)
     z[row] <- max(z) + 1
   }
