@@ -26,7 +26,7 @@
 #' @param prefer `"evidence"` or `"likelihood"`: how the default search of
 #'   [fit_gmm()] and [select_k()] chooses among local maxima of the likelihood.
 #'   The evidence finds better clusters where rows are few for the parameters.
-#'   With many rows, or one covariance for all components, the two agree.
+#'   With one covariance for all components, the likelihood always decides.
 #'
 #' @section The variance floor:
 #' A component that shrinks onto a point or a line has an unbounded likelihood.

@@ -22,7 +22,9 @@
 #' @param W Positive definite d x d matrix, or its diagonal, or one number for
 #'   all of the diagonal. The expected precision is `nu * W`. By default `W` is
 #'   diagonal and learnt by maximising the bound, under the variance floor of
-#'   [fit_control()]. A `W` that is given stays fixed, and no floor applies.
+#'   [fit_control()]. A component of wild rows takes no part in that, and
+#'   has a prior centred on itself. A `W` that is given stays fixed, and no floor
+#'   applies.
 #' @returns A list of class `mixwell_prior`.
 #' @export
 #' @examples

@@ -21,7 +21,6 @@ mixture_rules <- list(
   `Learning the prior's strength` = list(
     mixture.least_prior_rows = 0, mixture.most_prior_rows = 0
   ),
-  `The evidence's Dirichlet prior` = list(mixture.alpha = 1),
   `Learning the evidence's prior` = list(mixture.prior_steps = 0),
   `Near-singular components` = list(mixture.near_singular = 0),
   `Decisive evidence for few rows` = list(mixture.decisive = 0),
@@ -29,7 +28,6 @@ mixture_rules <- list(
   `Half of the starts` = list(mixture.starts = 5),
   `VB's second starts` = list(mixture.second_starts = 0),
   `Tied iterations` = list(mixture.tied_iterations = 0),
-  `The tied move` = list(mixture.tied_moves = 0),
   `Perturbations` = list(mixture.perturbations = 0),
   `Births` = list(mixture.births = 0),
   `Iterations before a merge` = list(mixture.merged_iterations = 0),
@@ -42,7 +40,10 @@ sections$`mixture-ablation` <- function() {
   install_missing(labelled_packages)
   sets <- panel_sets()
   crossed <- Filter(\(seed) crossed_case(seed, 5e4)$method != "kmeans", 1:100)
-  overlapping <- lapply(1:4, \(seed) simulate_mixture(6e4, 3, 8, 5, seed = seed)$x)
+  loglik <- function(name, k, seeds) {
+    x <- public_data(name)
+    mean(over_seeds(seeds, \() fit_gmm(x, k)$loglik)$values)
+  }
   # Two clusters, each a peak with heavy tails.
   tails <- function() {
     matrix(stats::rnorm(1200), 600) * c(1, 3) + rep(c(0, 30), each = 300)
@@ -51,20 +52,14 @@ sections$`mixture-ablation` <- function() {
     panel <- lapply(c("gmm", "vb"), function(method) {
       vapply(sets, \(set) mean_index(method, set, 1:3), numeric(2))
     })
-    restarted <- over_seeds(1:10, function() {
-      fit_gmm(datasets::iris[1:4], 3, init = "random_points", restarts = 200)$size
-    })
-    logliks <- vapply(overlapping, function(x) {
-      mean(over_seeds(1:2, \() fit_gmm(x, 8)$loglik)$values)
-    }, 1)
     list(
       `panel, EM` = mean(panel[[1]][1, ]), `panel, VB` = mean(panel[[2]][1, ]),
       `panel, ms` = geometric_mean(c(panel[[1]][2, ], panel[[2]][2, ])),
       wide = share(finds_wide(1:20, 60)),
       crossed = share(judge_crossed(crossed, 5e4)$good),
-      `overlap, log-likelihood` = mean(logliks),
       `heavy tails` = share(over_seeds(1:10, \() fit_vb(tails())$k)$values == 2),
-      `least size, restarts` = min(restarted$values)
+      `quakes, 6` = loglik("quakes", 6, 1:10),
+      `diamonds, 10` = loglik("diamonds", 10, 1:4)
     )
   }
   ablate("EM and VB without each rule", mixture_rules, measure)

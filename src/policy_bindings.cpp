@@ -23,15 +23,16 @@ double cpp_set_policy(const std::string& name, double value) {
       SETTING(kmeans, patience), SETTING(kmeans, region_centres),
       SETTING(kmeans, relocation_promise), SETTING(kmeans, rugged_patience),
       SETTING(kmeans, rugged_runs), SETTING(kmeans, small_cluster),
-      SETTING(mixture, alpha), SETTING(mixture, births),
+      SETTING(mixture, prior_steps),
+      SETTING(mixture, births), 
       SETTING(mixture, decisive), SETTING(mixture, least_patience),
       SETTING(mixture, least_prior_rows), SETTING(mixture, merged_iterations),
       SETTING(mixture, most_patience), SETTING(mixture, most_prior_rows),
       SETTING(mixture, near_singular), SETTING(mixture, nested),
       SETTING(mixture, overlap), SETTING(mixture, perturbations),
-      SETTING(mixture, prior_steps), SETTING(mixture, second_starts),
+      SETTING(mixture, second_starts),
       SETTING(mixture, starts), SETTING(mixture, tied_iterations),
-      SETTING(mixture, tied_moves), SETTING(stage, stratum_share)};
+      SETTING(stage, stratum_share)};
   // clang-format on
   return std::visit(
       [&](auto* field) {

@@ -37,6 +37,12 @@ struct Columns {
 
 // Whether row i has a wild value.
 bool is_wild(const Rows& rows, size_t i, const Columns& columns);
+// Whether a component with this mean is made of wild rows. It must lie well
+// beyond the first of them, where a skewed cluster's mean does not.
+inline bool is_wild(const arma::vec& mean, const Columns& columns) {
+  return !columns.fences.empty() &&
+         arma::any(arma::abs(mean - columns.mean) > 3 * kWild * columns.spread);
+}
 
 // Of the entries that are present in the rows with each label from 1 to k, as
 // d x k matrices. Label 0 is passed over, and null gives every row label 1.

@@ -14,25 +14,26 @@ const MixturePolicy& policy = mixture_policy;
 // VB's bound under a prior, less the entropy of the responsibilities. The prior
 // on a mean is given heavy tails: VB's own would stretch a far cluster's
 // covariance all the way back to the centre of the data.
-class Bound {
- public:
+struct Bound {
   Bound(const VariationalBayes& model, const Statistics& statistics,
         const Wishart& prior, size_t prior_steps = 0) {
-    const arma::vec& centre = model.prior().m;
     Statistics centred = statistics;
-    for (Moments& moments : centred) moments.mean = centre;
+    for (Moments& moments : centred) {
+      if (!is_wild(moments.mean, model.columns()))
+        moments.mean = model.prior().m;
+    }
     posterior = model.posterior(centred, prior);
     for (size_t step = 0; step < prior_steps; ++step) {
       posterior = model.update(centred, posterior);
     }
     value =
         expected_log_likelihood(posterior.mixture, centred) - posterior.penalty;
-    const auto d = static_cast<double>(centre.n_elem);
     for (size_t c = 0; c < statistics.size(); ++c) {
       Component& component = posterior.mixture[c];
       component.mean = statistics[c].mean;
+      const auto d = static_cast<double>(component.mean.n_elem);
       const double distance =
-          component.precision.distance(component.mean, centre);
+          component.precision.distance(component.mean, centred[c].mean);
       value -= d / 2 * std::log1p(model.prior().beta * distance / d) *
                std::min(1.0, statistics[c].count);
     }
@@ -86,19 +87,10 @@ bool is_nested(const Component& inner, const Component& outer) {
   return bhattacharyya < policy.nested;
 }
 
-// Whether a component is of wild rows, which no other could have made.
-bool is_far(const Component& component, const Columns& columns) {
-  return arma::any(arma::abs(component.mean - columns.mean) >
-                   kWild * kWild * columns.spread);
-}
-
 // How wild a value is says nothing about the clusters. Without this limit, two
 // typos of 1e30 would gain more from a component each than real clusters could.
 Moments tamed(Moments moments, const Columns& columns) {
-  const arma::vec reach = kWild * columns.spread;
-  const arma::vec apart = (moments.mean - columns.mean) / reach;
-  moments.mean = columns.mean + arma::clamp(apart, -kWild, kWild) % reach;
-  const arma::vec most = moments.count * arma::square(reach);
+  const arma::vec most = moments.count * arma::square(kWild * columns.spread);
   if (arma::all(diagonal_of(moments.scatter) <= most)) return moments;
   if (is_diagonal(moments.scatter)) {
     moments.scatter = arma::min(moments.scatter, most);
@@ -118,7 +110,7 @@ Moments tamed(Moments moments, const Columns& columns) {
 VariationalBayes bayesian_counterpart(const Model& model, size_t k) {
   const char* code = model.structure().is_spherical() ? "VII" : "VVI";
   return {Structure(model.needs().diagonal ? code : "VVV"),
-          {policy.alpha, policy.beta, {}, {}},
+          {/*alpha=*/1, policy.beta, {}, {}},
           k,
           model.columns(),
           model.workers()};
@@ -138,6 +130,7 @@ Verdict weigh_evidence(const Model& model, const Mixture& mixture,
   double n = 0;
   for (const Moments& moments : statistics) n += moments.count;
   double q = 0;
+  double pooled_count = 0;
   arma::mat pooled(arma::size(mixture[0].covariance), arma::fill::zeros);
   for (size_t c = 0; c < mixture.size(); ++c) {
     const Component& component = mixture[c];
@@ -148,8 +141,11 @@ Verdict weigh_evidence(const Model& model, const Mixture& mixture,
                                     2);
     fitted.push_back(tamed(
         {count, count, component.mean, count * component.covariance}, columns));
-    pooled += fitted[c].scatter / n;
+    const double say = is_wild(component.mean, columns) ? 1e-100 : 1;
+    pooled += say * fitted[c].scatter;
+    pooled_count += say * count;
   }
+  pooled /= pooled_count;
 
   // Too few rows can always be fitted by a needle of a Gaussian.
   const auto needed = static_cast<double>(model.structure().rows_needed(d));
@@ -157,7 +153,7 @@ Verdict weigh_evidence(const Model& model, const Mixture& mixture,
   for (size_t c = 0; c < mixture.size(); ++c) {
     const double spare = fitted[c].count - needed;
     if (!model.learns_covariance(c) || mixture[c].borrows ||
-        is_far(mixture[c], columns) || spare >= policy.rows_by_chance)
+        is_wild(mixture[c].mean, columns) || spare >= policy.rows_by_chance)
       continue;
     if (spare < 0 ||
         !is_wider(mixture[c].covariance, policy.near_singular * pooled)) {
@@ -193,12 +189,12 @@ arma::vec doubt_components(const Model& model, const Estimate& estimate) {
   // Stragglers are few for a covariance, and few beside the other components.
   const double few = std::min(
       policy.stragglers * static_cast<double>(model.structure().rows_needed(d)),
-      arma::accu(counts) / occupied / 2);
+      policy.straggler_share * arma::accu(counts) / occupied);
   arma::vec limits(counts.n_elem, arma::fill::zeros);
   for (size_t c = 0; c < counts.n_elem; ++c) {
     const size_t o = find_neighbour(estimate, c);
     if (counts[c] < kOccupied || o == c ||
-        is_far(estimate.mixture[c], model.columns()))
+        is_wild(estimate.mixture[c].mean, model.columns()))
       continue;
     if (counts[c] < few) limits[c] = policy.decisive;
     if (is_nested(estimate.mixture[c], estimate.mixture[o]))

@@ -22,9 +22,7 @@ struct MixturePolicy {
   // ---- The evidence for an EM fit ----
 
   Count prior_steps = 1;  // of learning the prior from the fit's statistics
-  // Whoever asks for k clusters expects none to be nearly empty.
-  double alpha = 4;
-  double beta = 0.1;  // as in vb_prior()
+  double beta = 0.1;      // as in vb_prior()
 
   // ---- Spurious components ----
 
@@ -34,9 +32,11 @@ struct MixturePolicy {
   // in one plane by chance, with under `near_singular` of the usual variance.
   double rows_by_chance = 7;
   double near_singular = 0.01;
-  // VB merges a component with under this multiple of the rows that it needs,
+  // In VB, few rows are under these multiples of the rows that a covariance
+  // needs, and of the mean size.
   double stragglers = 2;
-  // and one inside another, within this Bhattacharyya distance of it.
+  double straggler_share = 2.0 / 3;
+  // VB merges a component inside another, within this Bhattacharyya distance.
   double nested = 1;
 
   // ---- Starts ----
@@ -60,10 +60,9 @@ struct MixturePolicy {
   Count births = 3;
   Count worst_rows = 512;       // among which births are sought
   Count merged_iterations = 4;  // between a split and its merge
-  // With fewer rows for each parameter, a round also has the next two moves.
+  // With fewer rows for each parameter, a round also has perturbations.
   Count rows_a_parameter = 20;
-  Count tied_moves = 1;
-  Count perturbations = 1;
+  Count perturbations = 2;
 
   // ---- Samples ----
 

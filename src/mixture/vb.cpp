@@ -31,7 +31,23 @@ VariationalBayes::VariationalBayes(Structure structure, Prior prior, size_t k,
   if (!given.scatter.empty()) {
     given.scatter = in_form(given.scatter, structure.is_diagonal());
     floor_.zeros();
+  } else {
+    first_ = weak_prior(mixture_policy.first_prior_share / least_nu_ *
+                        arma::square(columns.spread));
   }
+}
+
+// A component of wild rows stays out of a learnt prior, which it would ruin for
+// the others. Its own is the first one, centred on its rows.
+bool VariationalBayes::is_apart(const arma::vec& mean) const {
+  return !first_.scatter.empty() && is_wild(mean, columns());
+}
+
+const Wishart& VariationalBayes::prior_of(const Estimate& estimate,
+                                          size_t c) const {
+  return !structure().is_tied() && is_apart(estimate.mixture[c].mean)
+             ? first_
+             : estimate.prior;
 }
 
 Needs VariationalBayes::needs() const {
@@ -40,7 +56,7 @@ Needs VariationalBayes::needs() const {
 
 double VariationalBayes::posterior_nu(const Estimate& estimate,
                                       size_t c) const {
-  const double nu = estimate.prior.nu;
+  const double nu = prior_of(estimate, c).nu;
   if (structure().is_tied()) return nu + arma::accu(estimate.counts);
   const size_t uses = structure().is_spherical() ? prior_.m.n_elem : 1;
   return nu + static_cast<double>(uses) * estimate.counts[c];  // 10.63
@@ -83,13 +99,15 @@ Wishart VariationalBayes::learn_prior(const Estimate& previous) const {
   double log_dets = 0;
   double occupied = 0;
   for (size_t c = 0; c < previous.mixture.size(); ++c) {
-    if (previous.counts[c] < kNegligible) continue;
+    if (previous.counts[c] < kNegligible || &prior_of(previous, c) == &first_)
+      continue;
     const Precision& precision = previous.mixture[c].precision;
     precisions += precision.matrix();
     log_dets += log_det_excess(posterior_nu(previous, c)) -
                 precision.log_det_covariance() / d;
     occupied += 1;
   }
+  if (occupied == 0) return previous.prior;
   const arma::vec expected = prior_diagonal(precisions) / occupied;
   const arma::vec variances = arma::max(1 / expected, floor_);
   // The second term is zero unless the floor binds.
@@ -124,11 +142,8 @@ Estimate VariationalBayes::start(const Statistics& statistics,
   if (!prior_.wishart.scatter.empty()) {
     return posterior(statistics, prior_.wishart);
   }
-  const double share = mixture_policy.first_prior_share / least_nu_;
   return posterior(statistics,
-                   parent != nullptr
-                       ? learn_prior(*parent)
-                       : weak_prior(share * arma::square(columns().spread)));
+                   parent != nullptr ? learn_prior(*parent) : first_);
 }
 
 Estimate VariationalBayes::posterior(const Statistics& statistics,
@@ -140,7 +155,8 @@ Estimate VariationalBayes::posterior(const Statistics& statistics,
   for (size_t c = 0; c < k; ++c) {
     const Moments& moments = statistics[c];
     const double pull = prior_.beta / (prior_.beta + moments.count);  // 10.60
-    const arma::vec apart = prior_.m - moments.mean;
+    arma::vec apart = prior_.m - moments.mean;
+    if (moments.count >= kNegligible && is_apart(moments.mean)) apart.zeros();
     estimate.counts[c] = moments.count;
     mixture[c].mean = moments.mean + pull * apart;  // 10.61
     scatters[c] = moments.scatter;
@@ -151,7 +167,7 @@ Estimate VariationalBayes::posterior(const Statistics& statistics,
   const size_t distinct = structure().is_tied() ? 1 : k;
   workers().for_each(distinct, worth_sharing(scatters[0]), [&](size_t c) {
     mixture[c].covariance = posterior_covariance(
-        scatters[c], posterior_nu(estimate, c), estimate.prior.scatter);
+        scatters[c], posterior_nu(estimate, c), prior_of(estimate, c).scatter);
   });
   for (size_t c = distinct; c < k; ++c) {
     mixture[c].covariance = mixture[0].covariance;
@@ -208,9 +224,11 @@ double VariationalBayes::divergence(const Estimate& estimate) const {
   const double blocks = d / static_cast<double>(block_);
   const double n = arma::accu(estimate.counts);
   const double prior_alpha = static_cast<double>(k_) * prior_.alpha;
-  const Wishart& prior = estimate.prior;
-  const double prior_log_det = log_det(prior.scatter);
-  const double prior_log_gamma = multi_log_gamma(prior.nu / 2, block_);
+  const auto constant_of = [&](const Wishart& prior) {
+    return blocks * multi_log_gamma(prior.nu / 2, block_) -
+           prior.nu / 2 * log_det(prior.scatter);
+  };
+  const double usual_constant = constant_of(estimate.prior);
 
   double dirichlet = log_gamma(prior_alpha + n) - log_gamma(prior_alpha) -
                      n * digamma(prior_alpha + n);
@@ -226,17 +244,21 @@ double VariationalBayes::divergence(const Estimate& estimate) const {
         log_gamma(prior_.alpha) - log_gamma(alpha) + count * digamma(alpha);
 
     const double ratio = prior_.beta / (prior_.beta + count);
-    normal += d / 2 * (ratio - 1 - std::log(ratio)) +
-              prior_.beta / 2 * precision.distance(component.mean, prior_.m);
+    normal += d / 2 * (ratio - 1 - std::log(ratio));
+    if (!is_apart(component.mean)) {
+      normal += prior_.beta / 2 * precision.distance(component.mean, prior_.m);
+    }
 
     if (structure().is_tied() && c > 0) continue;
+    const Wishart& prior = prior_of(estimate, c);
     const double nu = posterior_nu(estimate, c);
     const double own_log_det =
         precision.log_det_covariance() + d * std::log(nu);
-    wishart += prior.nu / 2 * (own_log_det - prior_log_det) +
+    wishart += (&prior == &first_ ? constant_of(prior) : usual_constant) +
+               prior.nu / 2 * own_log_det +
                (precision.trace_with(prior.scatter) - nu * d) / 2 +
-               blocks * (prior_log_gamma - multi_log_gamma(nu / 2, block_) +
-                         (nu - prior.nu) / 2 * multi_digamma(nu / 2, block_));
+               blocks * ((nu - prior.nu) / 2 * multi_digamma(nu / 2, block_) -
+                         multi_log_gamma(nu / 2, block_));
   }
   // The sum above took a spherical component's one block d times.
   return dirichlet + normal + wishart / (structure().is_spherical() ? d : 1);
@@ -264,6 +286,7 @@ std::unique_ptr<Model> VariationalBayes::for_part(const Estimate& whole) const {
   auto part = std::make_unique<VariationalBayes>(structure(), settled, k_,
                                                  columns(), workers());
   part->floor_ = floor_;
+  part->first_ = first_;
   return part;
 }
 

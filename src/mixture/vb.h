@@ -55,6 +55,8 @@ class VariationalBayes : public Model {
   Wishart weak_prior(const arma::vec& variances) const;
 
  private:
+  bool is_apart(const arma::vec& mean) const;
+  const Wishart& prior_of(const Estimate& estimate, size_t c) const;
   Wishart learn_prior(const Estimate& previous) const;
   double learn_strength(double from, double log_det_excess) const;
   Wishart prior_around(arma::vec variances, double nu) const;
@@ -70,6 +72,7 @@ class VariationalBayes : public Model {
   double least_nu_;
   double most_nu_;
   arma::vec floor_;
+  Wishart first_;  // where a learnt prior begins; empty if it is given
 };
 
 }  // namespace mixwell

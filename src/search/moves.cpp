@@ -9,7 +9,6 @@
 #include "mixture/policy.h"
 #include "search/growth.h"
 #include "search/merges.h"
-#include "search/starts.h"
 
 namespace mixwell {
 namespace {
@@ -34,11 +33,10 @@ Run run_from(const Problem& problem, const Move& move, const Run& parent,
 class Round {
  public:
   Round(const Problem& problem, const Numbering& numbering, const Run& run,
-        bool is_new, Budget budget, const Control& control, Random random)
+        Budget budget, const Control& control, Random random)
       : problem_(problem),
         numbering_(numbering),
         run_(run),
-        is_new_(is_new),
         budget_(budget),
         control_(control),
         random_(random),
@@ -49,7 +47,7 @@ class Round {
     constexpr size_t kAtOnce = 2;  // fixed, so that threads change no result
     std::vector<Run> trials;
     for (const auto propose : {&Round::renumbering, &Round::shrinking,
-                               &Round::loosening, &Round::growing}) {
+                               &Round::perturbing, &Round::growing}) {
       const Moves moves = (this->*propose)();
       for (size_t first = 0; first < moves.size(); first += kAtOnce) {
         const size_t count = std::min(kAtOnce, moves.size() - first);
@@ -127,23 +125,16 @@ class Round {
   }
 
   // With few rows for each parameter, a row on a border holds its own component
-  // in place. A tied covariance lets it go, and so does a fit to half the rows.
-  Moves loosening() {
-    const size_t k = run_.mixture().size();
-    if (budget_.is_cautious ||
-        problem_.rows.n >=
-            policy.rows_a_parameter * problem_.model.count_parameters(k)) {
+  // in place. A fit to half of the rows lets it go.
+  Moves perturbing() {
+    const size_t parameters =
+        problem_.model.count_parameters(run_.mixture().size());
+    if (budget_.is_cautious || problem_.model.size_limit() ||
+        problem_.rows.n >= policy.rows_a_parameter * parameters) {
       return {};
     }
-    const Statistics statistics = arranged(run_.statistics());
     Moves moves;
-    if (is_new_ && policy.tied_moves > 0) {
-      moves.push_back({"tied", [this, statistics] {
-                         return arranged(refine_by_tied(problem_, statistics));
-                       }});
-    }
-    for (size_t m = 0; m < policy.perturbations && !problem_.model.size_limit();
-         ++m) {
+    for (size_t m = 0; m < policy.perturbations; ++m) {
       moves.push_back({"perturbation", [this, stream = random_.split()] {
                          return of_half(stream);
                        }});
@@ -232,7 +223,6 @@ class Round {
   const Problem& problem_;
   const Numbering& numbering_;
   const Run& run_;
-  bool is_new_;  // to the search, so that moves without chance are worth a try
   Budget budget_;
   const Control& control_;
   Random random_;
@@ -251,9 +241,9 @@ void improve(const Problem& problem, const Numbering& numbering, Fit& fit,
   Run highest;  // of those that lost, so that the fit can tell of it
   for (size_t round = 0; round < most_rounds && failures < budget.patience;
        ++round) {
-    Fit trials{Round(problem, numbering, fit.winner(), failures == 0, budget,
-                     control, random.split())
-                   .play(margin)};
+    Fit trials{
+        Round(problem, numbering, fit.winner(), budget, control, random.split())
+            .play(margin)};
     ++failures;
     if (trials.runs.empty()) continue;
     trials.choose_winner();

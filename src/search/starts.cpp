@@ -149,6 +149,28 @@ Statistics kmeans_clusters(const Problem& problem, size_t k, Metric metric,
   return problem.pass.of_labels(labels.data(), k);
 }
 
+// K-means knows only the metric that it was given. A few iterations with one
+// covariance for all learn the clusters' own, and unlike a covariance for each
+// they let misplaced rows go.
+Statistics refine_by_tied(const Problem& problem, const Statistics& clusters) {
+  const Model& model = problem.model;
+  if (model.structure().is_tied() || model.structure().is_spherical() ||
+      mixture_policy.tied_iterations == 0) {
+    return clusters;
+  }
+  EmSettings settings;
+  settings.structure = Structure(model.needs().diagonal ? "EEI" : "EEE");
+  const MaximumLikelihood tied(settings, model.columns(), model.workers());
+  Rows rows = problem.rows;
+  rows.labels = nullptr;  // the clusters may not be numbered yet
+  const Pass pass(rows, model.columns(), tied.needs(), model.workers());
+  Estimate estimate = tied.start(clusters, nullptr);
+  for (size_t i = 1; i < mixture_policy.tied_iterations; ++i) {
+    estimate = tied.update(pass(estimate.mixture).statistics, estimate);
+  }
+  return Problem(model, rows).pass(estimate.mixture).statistics;
+}
+
 // One cluster for all the wild rows, which K-means would give a centre each.
 Statistics wild_rows_apart(const Problem& problem, size_t k, Random& random) {
   RowNumbers ordinary;
@@ -241,25 +263,6 @@ Estimate start_by_name(const Problem& problem, size_t k, Init init,
   const arma::mat seeds = kmeans::plus_plus(
       measured.rows(), k, 1, measured.mean(), random, problem.workers());
   return start_from_centres(problem, measured.out_of(seeds));
-}
-
-Statistics refine_by_tied(const Problem& problem, const Statistics& clusters) {
-  const Model& model = problem.model;
-  if (model.structure().is_tied() || model.structure().is_spherical() ||
-      mixture_policy.tied_iterations == 0) {
-    return clusters;
-  }
-  EmSettings settings;
-  settings.structure = Structure(model.needs().diagonal ? "EEI" : "EEE");
-  const MaximumLikelihood tied(settings, model.columns(), model.workers());
-  Rows rows = problem.rows;
-  rows.labels = nullptr;  // the clusters may not be numbered yet
-  const Pass pass(rows, model.columns(), tied.needs(), model.workers());
-  Estimate estimate = tied.start(clusters, nullptr);
-  for (size_t i = 1; i < mixture_policy.tied_iterations; ++i) {
-    estimate = tied.update(pass(estimate.mixture).statistics, estimate);
-  }
-  return Problem(model, rows).pass(estimate.mixture).statistics;
 }
 
 Run start_search(const Problem& problem, const Numbering& numbering, size_t k,

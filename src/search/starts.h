@@ -24,9 +24,4 @@ Run start_search(const Problem& problem, const Numbering& numbering, size_t k,
                  size_t turn, bool thorough, const Control& control,
                  Random& random);
 
-// The statistics after a few iterations with one covariance for all. These
-// learn the metric that K-means lacked. They also free rows that are misplaced:
-// among many columns a row holds its own cluster's covariance in place.
-Statistics refine_by_tied(const Problem& problem, const Statistics& clusters);
-
 }  // namespace mixwell

@@ -116,3 +116,20 @@ test_that("the floor ignores wild rows and the order of the rows", {
     expect_lt(max(floor_of(wild) / floor_of(x)), 3)
   }
 })
+
+test_that("wild rows stay out of the learnt prior", {
+  seeded <- function(code) withr::with_seed(1, hushed(code))
+  x <- as.matrix(USArrests)
+  for (covariance in c("full", "diagonal", "tied")) {
+    clean <- seeded(fit_vb(x, covariance = covariance))$cluster
+    for (wild in list(1e9, matrix(-9999, 10, 4))[1:(1 + (covariance != "tied"))]) {
+      fit <- seeded(fit_vb(rbind(x, wild), covariance = covariance))
+      expect_gt(recovery(fit$cluster[1:50], clean), 0.9)
+      expect_never_falls(fit$trace$elbo)
+    }
+  }
+  x <- as.matrix(quakes[1:4])
+  clean <- seeded(fit_gmm(x, 4, "diagonal"))$cluster
+  fit <- seeded(fit_gmm(rbind(x, matrix(-9999, 200, 4)), 5, "diagonal"))
+  expect_gt(recovery(fit$cluster[1:1000], clean), 0.99)
+})
