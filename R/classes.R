@@ -45,13 +45,14 @@ code_compact <- function(values) {
 # Hashing every row is slow. A spread of rows holds most of the classes, so
 # only the rows that match none of those are hashed.
 code_by_matching <- function(values) {
+  if (inherits(values, "haven_labelled")) values <- without_labels(values)
   plain <- plain_values(values)
   n <- length(plain)
   distinct <- function(rows) {
     rows <- rows[!duplicated(plain[rows])]
     rows[order(sortable(plain[rows]), method = "radix")]
   }
-  examples <- distinct(round(seq.int(1, n, length.out = min(n, 1e4))))
+  examples <- distinct(spaced_rows(n, 1e4))
   codes <- match(plain, plain[examples])
   if (anyNA(codes)) {
     rest <- which(is.na(codes))
@@ -71,10 +72,12 @@ plain_values <- function(values) {
   if (!is.object(values)) {
     return(as.vector(values))
   }
+  load_methods(values, NULL)
+  # Doubles cannot tell large 64-bit integers apart.
   if (inherits(values, "integer64")) {
-    check_suggested("bit64", "to read 64-bit integers", NULL)
-    return(as.integer(bit64::rank.integer64(values)))
+    return(as.integer(bit64::rank(values)))
   }
+  values <- convert_classed(values, NULL)
   replace(as.vector(unclass(values)), is.na(values), NA)
 }
 

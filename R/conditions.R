@@ -45,8 +45,13 @@ valid_text <- function(text) {
   iconv(enc2utf8(as.character(text)), "UTF-8", "UTF-8", sub = "byte")
 }
 
+# The mark between thousands must differ from the user's decimal mark.
+big_mark <- function() {
+  if (identical(getOption("OutDec"), ",")) " " else ","
+}
+
 format_count <- function(n) {
-  format(n, big.mark = ",", scientific = FALSE, trim = TRUE)
+  format(n, big.mark = big_mark(), scientific = FALSE, trim = TRUE)
 }
 
 counted <- function(n, noun, plural = paste0(noun, "s")) {

@@ -18,9 +18,11 @@
 #'   M-step. The log-likelihood may then fall, and EM takes no leaps.
 #' @param keep_path `TRUE` or `FALSE`: whether to keep the parameters of every
 #'   iteration, in the fit's `path`.
-#' @param threads Whole number, or `NULL` for the option `mixwell.threads`, or
-#'   failing that [parallelly::availableCores()] as first seen in the session.
-#'   A forked process always uses one. Results never depend on it.
+#' @param threads Whole number, or `NULL` for the option `mixwell.threads`.
+#'   Without either, it is [parallelly::availableCores()] as first seen in the
+#'   session, but at most the environment variable `OMP_NUM_THREADS`, and one on
+#'   a mirai daemon. A forked process always uses one. Results never depend on
+#'   it.
 #' @param verbose `TRUE` or `FALSE`: whether to print the objective at each
 #'   iteration. With `init = "auto"` only the winning run is printed.
 #'

@@ -12,8 +12,11 @@ prepare_data <- function(x, session, call, weights = NULL, groups = NULL,
     for (name in names(which(given > 0))) {
       refuse_with_shards(paste0("`", name, "`"), call)
     }
-    return(prepare_shards(x, session, call))
+    data <- prepare_shards(x, session, call)
+    data$identifiers <- warn_of_identifiers(data$x, data$moments, arg)
+    return(data)
   }
+  units <- column_units(x)
   x <- as_points(x, arg, call)
   check_not_empty(x, arg, call)
   data <- list(
@@ -26,7 +29,8 @@ prepare_data <- function(x, session, call, weights = NULL, groups = NULL,
     data$labels <- spread_labels(labels, data$groups, drop_frame(groups), call)
   }
   data$moments <- scan_columns(x, session, arg, call)
-  warn_if_misread(x, data$moments, arg)
+  data$identifiers <- warn_of_identifiers(x, data$moments, arg)
+  warn_if_headless(x, data$moments, arg)
   data$has_gaps <- any(data$moments$gaps > 0)
   data$view <- view_rows(data, drop_weightless = TRUE)
   if (nrow(data$view$x) == 0) {
@@ -45,6 +49,7 @@ prepare_data <- function(x, session, call, weights = NULL, groups = NULL,
   data$columns <- describe_columns(
     colnames(data$x), length(kept), kept, ncol(x)
   )
+  data$columns$units <- units[kept]
   data$n <- count_observations(data$view)
   data
 }
@@ -69,6 +74,7 @@ keep_columns <- function(data, kept) {
   data$x <- data$x[, kept, drop = FALSE]
   data$view$x <- data$view$x[, kept, drop = FALSE]
   data$moments <- lapply(data$moments, `[`, kept)
+  data$identifiers <- which(kept %in% data$identifiers)
   data$has_gaps <- anyNA(data$x)
   data
 }
@@ -77,9 +83,9 @@ keep_columns <- function(data, kept) {
 prepare_newdata <- function(x, columns, session, call, groups = NULL,
                             arg = "newdata") {
   x <- as_points(x, arg, call, columns)
+  moments <- scan_columns(x, session, arg, call)
   list(
-    x = x,
-    has_gaps = any(scan_columns(x, session, arg, call)$gaps > 0),
+    x = x, moments = moments, has_gaps = any(moments$gaps > 0),
     groups = code_groups(groups, nrow(x), call)
   )
 }

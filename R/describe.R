@@ -8,7 +8,7 @@ describe_fit <- function(fit) {
 }
 
 format_objective <- function(value) {
-  format(value, digits = 7, big.mark = ",")
+  format(value, digits = 7, big.mark = big_mark())
 }
 
 describe_model <- function(fit) {
@@ -56,7 +56,9 @@ describe_objective <- function(fit) {
     kmeans = paste0(
       "Within-cluster sum of squares: ", format_objective(fit$tot.withinss),
       if (fit$totss > 0) {
-        sprintf(" (%.1f%% of the total)", 100 * fit$tot.withinss / fit$totss)
+        share <- 100 * fit$tot.withinss / fit$totss
+        share <- formatC(share, digits = 1, format = "f")
+        paste0(" (", share, "% of the total)")
       }
     ),
     gmm = sprintf(

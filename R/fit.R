@@ -24,6 +24,8 @@
 #'   `iteration`.
 #' * `data`: the n x d matrix that was fitted, with its `weights`, `groups` and
 #'   `labels` if any. A saved fit therefore contains the data.
+#'   `butcher::axe_data()` removes the matrix, and the fit can still be printed
+#'   and can still predict new rows.
 #' * `n`: the number of observations. `missing`: the number of missing entries.
 #' * `call`, `init`, `columns`, `format_version`: for the methods.
 #'

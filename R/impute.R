@@ -57,7 +57,7 @@ put_back <- function(x, filled, changed, model) {
       if (is.matrix(x[[column]])) {
         x[[column]][, places[j] - match(column, owner) + 1] <- values
       } else {
-        x[[column]] <- values
+        x[[column]] <- restore_units(values, x[[column]], columns$units[[j]])
       }
     }
   } else if (is.matrix(x)) {

@@ -20,7 +20,11 @@
 #' empty column is left out with a message. [impute()] fills the gaps.
 #'
 #' @param x Numeric n x d matrix or data frame, one row a point, a vector for
-#'   one column, or [shards()]. Logical columns count as 0 and 1.
+#'   one column, or [shards()]. Logical columns count as 0 and 1. Durations
+#'   (difftime, hms and lubridate's classes) count in seconds, and values that
+#'   an SPSS file declares missing are missing. A data frame's columns from the
+#'   units package keep their units, to which new data is converted. A column
+#'   of identifiers gets a warning.
 #' @param k Whole number of clusters.
 #' @param init How to start:
 #'   * `"auto"` searches for the best solution.
@@ -34,8 +38,11 @@
 #'   `init = "auto"` lets the search choose.
 #' @param standardize `TRUE` or `FALSE`: whether to cluster z-scores. Centres
 #'   are still in the data's units, and sums of squares are in z-score units.
+#'   Unless it is given, a message names any column whose scale lets it decide
+#'   the clusters alone.
 #' @param weights Numeric vector of n frequencies, or `NULL`. A row of weight 3
 #'   counts as three rows. One of weight 0 gets a cluster, but has no influence.
+#'   For a histogram, give its counts and not its densities.
 #' @param control The result of [fit_control()].
 #' @returns A [fit][mixwell_fit] of class `mixwell_kmeans`. It also inherits
 #'   from `kmeans` and has all the fields of [stats::kmeans()], among them
@@ -105,11 +112,18 @@ new_kmeans <- function(result, data, scale, init, session, call) {
   if (!is.null(data$view$rows)) {
     fit$cluster <- predict_rows(fit, data, "cluster", session)
   }
+  if (!"standardize" %in% names(call)) {
+    explain_dominant_column(fit, data)
+  }
   without_rows(fit, data)
 }
 
 total_squares <- function(data, scale) {
-  weight <- data$moments$weight
-  squares <- data$moments$variance * (weight - (weight > 1))
+  squares <- column_squares(data)
   sum(if (is.null(scale)) squares else squares / scale^2)
+}
+
+column_squares <- function(data) {
+  weight <- data$moments$weight
+  data$moments$variance * (weight - (weight > 1))
 }

@@ -26,18 +26,49 @@ abort_weight <- function(weights, wrong, call) {
   )
 }
 
-# A likelihood counts observations, so shares that sum to 1 will not do.
+# A likelihood counts observations, so shares and densities will not do.
 check_total_weight <- function(data, call) {
-  if (!is.null(data$weights) && data$n < min(2, nrow(data$view$x))) {
+  if (is.null(data$weights)) {
+    return()
+  }
+  problem <- if (data$n < min(2, nrow(data$view$x))) {
+    "sum to only {signif(data$n, 3)}."
+  } else if (is_density(data$weights, data$x)) {
+    "these are a density: they integrate to 1 over {.arg x}."
+  }
+  if (!is.null(problem)) {
     abort(
       c(
-        "{.arg weights} count observations, but sum to only
-         {signif(data$n, 3)}.",
+        paste("{.arg weights} count observations, but", problem),
         i = "Scale them to sum to the number of observations."
       ),
       "argument", call
     )
   }
+}
+
+# Whether the rows are the cells of a grid, as from hist(), density() or
+# MASS::kde2d(), over which the weights integrate to 1.
+is_density <- function(weights, x) {
+  # The first rows rule out nearly all data, without a pass over the rest.
+  first <- x[seq_len(min(nrow(x), 100)), , drop = FALSE]
+  if (ncol(x) > 3 || nrow(x) < 4 || is.na(grid_step(first[, 1]))) {
+    return(FALSE)
+  }
+  cell <- prod(apply(x, 2, grid_step))
+  isTRUE(abs(sum(weights) * cell - 1) < 0.005) &&
+    any(abs(weights - round(weights)) > 1e-6) && !anyDuplicated(x)
+}
+
+# The spacing of values that fill most of an even grid, or NA. One value has 1.
+grid_step <- function(values) {
+  steps <- diff(sort(unique(values)))
+  if (length(steps) == 0) {
+    return(1)
+  }
+  cells <- steps / min(steps)
+  even <- mean(cells) < 4 && all(abs(cells - round(cells)) < 1e-6)
+  if (even) min(steps) else NA_real_
 }
 
 # Numbers the groups in order of appearance, with 0 for a row on its own.

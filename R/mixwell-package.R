@@ -16,6 +16,8 @@
 #'
 #' @section Options:
 #' * `mixwell.threads`: the number of threads. See [fit_control()].
+#' * `mixwell.daemon_wait`: the seconds to wait while no mirai daemon is
+#'   connected, 10 by default. See [shards()].
 #'
 #' @keywords internal
 #' @useDynLib mixwell, .registration = TRUE

@@ -76,7 +76,7 @@ draw_trace <- function(lines, series) {
     )) +
     ggplot2::scale_x_continuous(breaks = function(x) whole_breaks(x, 4)) +
     ggplot2::scale_y_continuous(labels = function(y) {
-      format(y, big.mark = ",", scientific = 4, trim = TRUE)
+      format(y, big.mark = big_mark(), scientific = 4, trim = TRUE)
     }) +
     # A run that began at its optimum must not magnify rounding errors.
     ggplot2::expand_limits(y = top - 1e-4 * abs(top)) +

@@ -89,7 +89,9 @@ plot.mixwell_fit <- function(x, type = "clusters", ..., dims = NULL,
   defaults <- as.list(formals(plot.mixwell_fit))[known]
   check_options_apply(known[!mapply(identical, options, defaults)], type, call)
   check_plot_options(options, call)
-  types[[type]]$draw(with_sample_rows(x), options, call)
+  x <- with_sample_rows(x)
+  check_has_rows(x, call)
+  types[[type]]$draw(x, options, call)
 }
 
 #' @rdname plot.mixwell_fit

@@ -5,7 +5,10 @@
 #'   rows that were fitted, with their groups and labels. Columns are matched by
 #'   name if both sides have names, and extra ones are ignored. A vector is one
 #'   column for a one-column model, and otherwise one row. Rows with missing
-#'   entries count by the entries that they have.
+#'   entries count by the entries that they have. With five rows or more, there
+#'   is a warning if most lie far outside the training data in some column, as
+#'   happens when only one of the two tables was scaled. Log densities never
+#'   get this warning.
 #' @param type `"cluster"`, `"prob"` or `"log_density"`.
 #' @param groups Vector of m values, or `NULL`. Rows of `newdata` with the same
 #'   value come from one component. Not for K-means or variational fits.
@@ -49,7 +52,11 @@ predict.mixwell_fit <- function(object, newdata = NULL, type = "cluster",
     return(object$cluster)
   }
   session <- new_session(call)
-  data <- rows_to_predict(object, newdata, groups, session, call)
+  # A density is asked for far out on purpose, and shows for itself how far.
+  data <- rows_to_predict(
+    object, newdata, groups, session, call,
+    checks_range = type != "log_density"
+  )
   if (type == "prob") {
     check_size(
       8 * nrow(data$x) * object$k,
@@ -65,7 +72,7 @@ predict.mixwell_fit <- function(object, newdata = NULL, type = "cluster",
 predict.mixwell_mixture <- predict.mixwell_fit
 
 rows_to_predict <- function(object, newdata, groups, session, call,
-                            arg = "newdata") {
+                            arg = "newdata", checks_range = TRUE) {
   if (!is.null(groups) && inherits(object, c("mixwell_kmeans", "mixwell_vb"))) {
     abort(
       c(
@@ -77,7 +84,9 @@ rows_to_predict <- function(object, newdata, groups, session, call,
   }
   if (!is.null(newdata)) {
     columns <- model_columns(object)
-    return(prepare_newdata(newdata, columns, session, call, groups, arg))
+    data <- prepare_newdata(newdata, columns, session, call, groups, arg)
+    if (checks_range) warn_if_far_outside(object, data, arg)
+    return(data)
   }
   check_has_rows(object, call)
   if (is.null(object$data) || !is.null(groups)) {

@@ -3,20 +3,50 @@
 machine <- new.env(parent = emptyenv())
 
 count_threads <- function(requested, call) {
-  # Asking takes milliseconds, so ask once in each process.
-  if (!identical(machine$pid, Sys.getpid())) {
-    machine$forked <- parallelly::isForkedChild()
-    machine$cores <- as.integer(parallelly::availableCores())
-    machine$pid <- Sys.getpid()
-  }
   threads <- if (is.null(requested)) getOption("mixwell.threads") else requested
   threads <- if (is.null(threads)) {
-    machine$cores
+    default_threads()
   } else {
     check_count(threads, call, arg = "mixwell.threads")
   }
   # OpenMP's threads do not survive a fork, and waiting for them would hang.
-  if (machine$forked) 1L else min(threads, 256L)
+  if (is_forked()) 1L else min(threads, 256L)
+}
+
+default_threads <- function() {
+  # Daemons often share a machine.
+  if (mirai_is_loaded() && mirai::on_daemon()) {
+    return(1L)
+  }
+  # Asking takes milliseconds, so ask again only if the limit has changed.
+  limit <- Sys.getenv("OMP_NUM_THREADS")
+  if (!identical(limit, machine$limit)) {
+    # OpenMP allows a list, whose first number is for the outermost level.
+    outermost <- strtoi(trimws(sub(",.*", "", limit)), 10L)
+    cores <- as.integer(parallelly::availableCores())
+    machine$cores <- min(cores, if (isTRUE(outermost >= 1)) outermost)
+    machine$limit <- limit
+  }
+  machine$cores
+}
+
+# `pid` is that of the process that loaded mixwell, unless that was a fork too.
+is_forked <- function() {
+  !identical(machine$pid, Sys.getpid())
+}
+
+# parallelly::isForkedChild() says FALSE wherever forking is discouraged, as in
+# RStudio. It wraps this function of parallel's, which Windows lacks.
+note_process <- function() {
+  is_child <- if (isNamespaceLoaded("parallel")) {
+    asNamespace("parallel")[["isChild"]]
+  }
+  machine$pid <- if (is.null(is_child) || !is_child()) Sys.getpid()
+}
+
+# Versions before 2.3.0 cannot say whether there are daemons, and are ignored.
+mirai_is_loaded <- function() {
+  isNamespaceLoaded("mirai") && !is.null(asNamespace("mirai")[["on_daemon"]])
 }
 
 # `frame` is that of the user's call. A progress bar ends with it.

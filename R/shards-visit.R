@@ -4,23 +4,18 @@ most_retries <- 3
 
 # One call's use of some shards. Its caches are emptied when `call` returns.
 new_reading <- function(shards, threads, call) {
-  daemons <- isNamespaceLoaded("mirai") && mirai::daemons_set()
+  # A forked process cannot use its parent's connections.
+  daemons <- mirai_is_loaded() && !is_forked() && mirai::daemons_set()
+  token <- basename(tempfile(paste(Sys.getpid(), as.double(Sys.time()))))
   release <- function() {
     clear_piece_cache()
-    if (daemons && count_daemons() > 0) {
-      mirai::everywhere(asNamespace("mixwell")$clear_piece_cache())
-    }
+    if (daemons && shards$cache > 0) release_daemons(token)
   }
   do.call(on.exit, list(as.call(list(release)), add = TRUE), envir = call)
   list(
     shards = shards, cache = shards$cache, threads = threads, daemons = daemons,
-    token = basename(tempfile(paste(Sys.getpid(), as.double(Sys.time())))),
-    call = call
+    token = token, call = call
   )
-}
-
-count_daemons <- function() {
-  mirai::status()$connections
 }
 
 # `make_job(index)` says what to do with a piece, and `take(index, result)` gets
@@ -65,14 +60,17 @@ new_queue <- function(reading, task) {
   pending <- vector("list", count)
   sent <- 0
   send <- function(index) {
-    pending[[index]] <<- mirai::mirai(
-      asNamespace("mixwell")$visit_piece(task),
-      .args = list(task = task(index))
-    )
+    wait_for_daemons(reading$call, function() {
+      pending[index] <<- list(submit("visit_piece", task(index)))
+      !is.null(pending[[index]])
+    })
+    pending[[index]]
   }
   collect <- function(index) {
     while (sent < min(count, index + ahead)) send(sent <<- sent + 1)
-    result <- collect_or_retry(pending[[index]], function() send(index))
+    result <- collect_or_retry(
+      pending[[index]], function() send(index), reading$call
+    )
     pending[index] <<- list(NULL)
     result
   }
@@ -83,14 +81,16 @@ new_queue <- function(reading, task) {
 }
 
 # `resend()` gives the task to another daemon, and returns its new promise.
-collect_or_retry <- function(promise, resend) {
+collect_or_retry <- function(promise, resend, call) {
   for (retries in 0:most_retries) {
+    wait_for_daemons(call, function() !mirai::unresolved(promise))
     result <- mirai::collect_mirai(promise)
     if (!mirai::is_error_value(result)) {
       return(result)
     }
     if (mirai::is_mirai_error(result)) {
-      return(list(problem = conditionMessage(result)))
+      # It is a string, with a conditionMessage() only from mirai 2.6.0 on.
+      return(list(problem = trimws(as.vector(result))))
     }
     if (retries == most_retries || count_daemons() == 0) break
     promise <- resend()

@@ -29,6 +29,11 @@
 #' uses one thread, unless [fit_control()] or its own option `mixwell.threads`
 #' says otherwise. A piece whose daemon is lost is tried on up to three others.
 #'
+#' A call waits for daemons that are busy. If none is connected for 10 seconds,
+#' it gives an error. For daemons that start slowly, as under a job scheduler,
+#' set the option `mixwell.daemon_wait` to more seconds. A forked process reads
+#' the pieces itself.
+#'
 #' @param pieces Vector or list with one element for each piece, such as file
 #'   names or queries.
 #' @param read A `function(piece)` that returns a numeric matrix or data frame.
@@ -144,6 +149,15 @@ check_has_rows <- function(fit, call) {
         i = "Give it rows through {.fn predict}, or use its {.field sample}."
       ),
       "shards", call
+    )
+  }
+  if (inherits(fit, "mixwell_fit") && is.null(fit[["data"]])) {
+    abort(
+      c(
+        "This fit's data has been removed, as by {.fn butcher::axe_data}.",
+        i = "Give it rows through {.fn predict}, or use the original fit."
+      ),
+      "data", call
     )
   }
 }

@@ -28,6 +28,7 @@ silhouette.mixwell_fit <- function(x, dist = NULL, ...) { # nolint: object_name.
   n <- length(x$cluster)
   placed <- !is.na(x$cluster)
   if (is.null(dist)) {
+    check_has_rows(x, call)
     check_size(
       4 * n^2, "The distances between the rows",
       "Take the silhouette of a sample of the rows and their clusters.", call

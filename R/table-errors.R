@@ -5,10 +5,32 @@ advise_on_object <- function(x) {
   if (inherits(x, "dist")) {
     "Give the points themselves, or turn distances into points with
      {.fn cmdscale}."
+  } else if (inherits(x, "histogram")) {
+    "Give its {.field mids}, with its {.field counts} as {.arg weights}."
   } else if (is_string(x)) {
     "To use a file, read it first, with {.fn read.csv} or the like."
   } else if (is.list(x) || isS4(x) && !is.atomic(x)) {
     "Convert it with {.fn as.data.frame} or {.fn as.matrix}."
+  }
+}
+
+# A table of numbers or of intervals describes data, but holds only the counts.
+refuse_frequencies <- function(x, arg, call) {
+  if (!inherits(x, "table")) {
+    return()
+  }
+  text <- valid_text(names(x))
+  odd <- text[odd_entries(chartr(",", ".", text))]
+  if (length(text) > 0 && all(grepl("^[[(].+,.+[])]$", odd))) {
+    abort(
+      c(
+        "{.arg {arg}} is a table of how often each value occurs.",
+        i = "To cluster the values, give {.code as.numeric(names({arg}))} or the
+             midpoints of intervals, with {.code weights = as.vector({arg})}.",
+        i = "To cluster the counts themselves, give {.code c({arg})}."
+      ),
+      "data", call
+    )
   }
 }
 
@@ -82,10 +104,9 @@ advise_on_digits <- function(text, is_factor) {
 }
 
 advise_on_text <- function(text, odd) {
-  for (cause in text_causes) {
-    if (grepl(cause$pattern, trimws(text[odd[1]]), TRUE, perl = TRUE)) {
-      return(cause$advice)
-    }
+  cause <- find_causes(text[odd[1]])
+  if (!is.na(cause) && !is_free_text(text)) {
+    return(text_causes[[cause]]$advice)
   }
   numbers <- sum(!is_blank(text)) - length(odd)
   if (numbers <= length(odd)) {
@@ -100,8 +121,27 @@ advise_on_text <- function(text, odd) {
   }
 }
 
+# For each entry, the first of `text_causes` that it matches, or NA.
+find_causes <- function(text) {
+  found <- rep(NA_integer_, length(text))
+  for (i in rev(seq_along(text_causes))) {
+    found[grepl(text_causes[[i]]$pattern, trimws(text), TRUE, perl = TRUE)] <- i
+  }
+  found
+}
+
+# One entry among notes or names may look like a misread number by chance. So
+# most of the column must look like numbers, leaving aside marks for missing.
+is_free_text <- function(text) {
+  text <- text[!is_blank(text)]
+  text <- text[spaced_rows(length(text))]
+  causes <- find_causes(text[odd_entries(text)])
+  marks <- sum(names(text_causes)[causes] %in% "missing")
+  sum(is.na(causes)) > (length(text) - marks) / 2
+}
+
 text_causes <- list(
-  list(
+  missing = list(
     pattern = "^(n[./]?[ad]\\.?|nan|null|none|nil|missing|[-.?]+|#\\S+)$",
     advice = "If that means missing, give it to the reader as
               {.code na.strings} ({.code na} in readr and readxl). Otherwise
@@ -118,7 +158,12 @@ text_causes <- list(
               {.code skip}, and check the reader's {.code sep}."
   ),
   list(
-    pattern = "\\d.*[;\\t|]|[;\\t|].*\\d|^[-\\d.]+(,[-\\d.]+){2,}$(?<!,\\d{3})",
+    # Unlike a sentence with a semicolon, a row has a field that is a number.
+    pattern = paste0(
+      "(^|[;\\t|]) *[-+.,]*\\d[-+.,\\de]* *[;\\t|]|",
+      "[;\\t|] *[-+.,]*\\d[-+.,\\de]*$|",
+      "^[-\\d.]+(,[-\\d.]+){2,}$(?<!,\\d{3})"
+    ),
     advice = "The fields were not split. Give the reader the file's separator
               as {.code sep}, or use {.fn read.csv2} for semicolons."
   ),

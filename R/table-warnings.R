@@ -1,7 +1,9 @@
 # Readers can turn a file into a numeric table that is not the one meant.
 
-warn_if_misread <- function(x, moments, arg) {
-  for (j in row_number_columns(x, moments)) {
+# Returns the columns that it warned of.
+warn_of_identifiers <- function(x, moments, arg) {
+  identifiers <- identifier_columns(x, moments)
+  for (j in identifiers) {
     warn(
       c(
         "Column {column_labels(colnames(x), j)} of {.arg {arg}} only numbers the
@@ -11,6 +13,10 @@ warn_if_misread <- function(x, moments, arg) {
       "data"
     )
   }
+  identifiers
+}
+
+warn_if_headless <- function(x, moments, arg) {
   if (names_look_like_data(colnames(x), moments)) {
     warn(
       c(
@@ -24,15 +30,49 @@ warn_if_misread <- function(x, moments, arg) {
   }
 }
 
-# Only a column with the variance of 1, ..., n is read again.
-row_number_columns <- function(x, moments) {
-  n <- nrow(x)
-  if (ncol(x) == 1 || n < 20) {
+# Identifiers are whole numbers that never repeat, in any order. Such numbers
+# vary at least as much as 1, ..., n, so few columns have to be read again.
+identifier_columns <- function(x, moments) {
+  n <- moments$weight
+  wide <- n >= 20 & moments$variance > n * (n + 1) / 12 * (1 - 1e-9)
+  if (ncol(x) == 1 || !any(wide)) {
     return(integer())
   }
-  suspects <- which(abs(moments$variance / (n * (n + 1) / 12) - 1) < 1e-9)
-  counts_up <- function(j) x[1, j] %in% 0:1 && isTRUE(all(diff(x[, j]) == 1))
-  suspects[vapply(suspects, counts_up, NA)]
+  # Ranks never repeat either, but come in several columns.
+  ranks <- abs(moments$mean - (n + 1) / 2) < 1e-9 * n
+  suspects <- which(wide)
+  named <- has_identifier_name(column_names(x)[suspects])
+  suspects[vapply(seq_along(suspects), function(i) {
+    j <- suspects[i]
+    values <- distinct_whole_values(x, j)
+    if (length(values) < 20 || named[i]) {
+      return(length(values) >= 20)
+    }
+    if (ranks[j] && sum(ranks) > 1) {
+      return(!is.unsorted(values))
+    }
+    # Measurements would be expected to tie this often (the birthday problem),
+    # and so to have no tie in under one case of 8,000.
+    choose(length(values), 2) / (diff(range(values)) + 1) > 9
+  }, NA)]
+}
+
+# Such as "id", "customer_id", "CustomerID" and "RowNumber", but not "lipid".
+has_identifier_name <- function(names) {
+  words <- tolower(gsub("([a-z])([A-Z])", "\\1 \\2", valid_text(names)))
+  grepl("(^|[ ._])(id|key|row ?(no|num|number))$|^id[ ._]", words)
+}
+
+# A column's values, or NULL as soon as a fraction or a tie is found.
+distinct_whole_values <- function(x, j) {
+  for (count in unique(pmin(c(32, 1e4, Inf), nrow(x)))) {
+    values <- x[seq_len(count), j]
+    values <- values[!is.na(values)]
+    if (any(values != round(values)) || anyDuplicated(values)) {
+      return(NULL)
+    }
+  }
+  values
 }
 
 # Whether every name is a number that its column could hold. read.csv() writes

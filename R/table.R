@@ -4,6 +4,7 @@
 # With `columns` (see `describe_columns()`), returns just those, in that order.
 as_points <- function(x, arg, call, columns = NULL) {
   check_given(x, call, arg)
+  load_methods(x, call)
   if (is.data.frame(x)) {
     return(points_from_frame(x, arg, call, columns))
   }
@@ -38,6 +39,7 @@ points_from_vector <- function(x, arg, call, columns) {
   if (!is.null(columns) && columns$d > 1) {
     matrix(values, nrow = 1, dimnames = list(NULL, names(x)))
   } else {
+    refuse_frequencies(x, arg, call)
     matrix(values, dimnames = if (!is.null(names(x))) list(names(x), NULL))
   }
 }
@@ -47,6 +49,10 @@ points_from_frame <- function(x, arg, call, columns) {
   values <- values[
     match_columns(names(values), length(values), columns, arg, call)
   ]
+  for (j in which(lengths(columns$units) > 0)) {
+    label <- column_labels(names(values), j)
+    values[[j]] <- in_units(values[[j]], columns$units[[j]], label, arg, call)
+  }
   rows <- if (.row_names_info(x) > 0) row.names(x)
   bind_columns(
     function(j) values[[j]],
@@ -60,6 +66,7 @@ flatten_columns <- function(values) {
   nested <- vapply(values, is.matrix, NA, USE.NAMES = FALSE)
   for (j in rev(which(nested))) {
     inner <- values[[j]]
+    load_methods(inner, NULL)
     parts <- lapply(seq_len(ncol(inner)), function(i) inner[, i])
     names(parts) <- if (ncol(inner) == 1) {
       names(values)[j]
@@ -83,16 +90,11 @@ bind_columns <- function(column, dim, dimnames, arg, call) {
 
 # One column as plain numbers. `label` names it in an error.
 as_numbers <- function(values, label, arg, call) {
+  if (is.object(values)) {
+    values <- convert_classed(values, call)
+  }
   if (!is.object(values) && holds_numbers(values)) {
     return(values)
-  }
-  if (inherits(values, "integer64")) {
-    check_suggested("bit64", "to read 64-bit integers", call)
-    return(as.double(values))
-  }
-  if (holds_numbers(values)) {
-    # A class can declare values missing, as SPSS files do.
-    return(replace(as.double(unclass(values)), is.na(values), NA))
   }
   if (is.atomic(values) && all(is_blank(values))) {
     return(rep(NA_real_, length(values)))

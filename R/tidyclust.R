@@ -10,19 +10,24 @@
 #' spheres (EII). Set all to `FALSE` for full covariances (VVV).
 #'
 #' Clusters keep mixwell's numbering, so `Cluster_1` is the largest. A mixture's
-#' centroids are its components' means. The two functions here are exported only
+#' centroids are its components' means. The functions here are exported only
 #' for tidyclust to call.
+#'
+#' As for other engines, `sse_within()` and the metrics built on it measure from
+#' each row to the nearest centroid by `dist_fun`. For training data with
+#' weights or missing values, they give the squared Euclidean distances within
+#' the fit's own clusters instead.
 #'
 #' @param x,new_data Numeric matrices with one row a point.
 #' @param k Whole number of components.
 #' @param circular,zero_covariance,shared_orientation,shared_shape,shared_size
 #'   `TRUE` or `FALSE`, as in `gm_clust()`.
-#' @param ... Passed to [fit_gmm()].
+#' @param ... Passed to [fit_gmm()] or [fit_kmeans()].
 #' @param object A [fit][mixwell_fit].
 #' @param prefix String that goes before each cluster's number.
 #' @param labels Character vector of k names to use instead, or `NULL`.
-#' @returns `.tidyclust_fit_gmm()`: a fit. `.tidyclust_predict()`: a factor with
-#'   the cluster of each row.
+#' @returns `.tidyclust_fit_gmm()` and `.tidyclust_fit_kmeans()`: a fit.
+#'   `.tidyclust_predict()`: a factor with the cluster of each row.
 #' @name mixwell_engine
 #' @concept ecosystem
 #' @examplesIf requireNamespace("tidyclust", quietly = TRUE)
@@ -53,7 +58,24 @@ NULL
   if (check_flag(circular, call)) {
     shape <- orientation <- "I"
   }
-  fit_gmm(x, k, covariance = paste0(volume, shape, orientation), ...)
+  with_training_data(
+    fit_gmm(x, k, covariance = paste0(volume, shape, orientation), ...)
+  )
+}
+
+#' @rdname mixwell_engine
+#' @export
+.tidyclust_fit_kmeans <- function(x, k, ...) {
+  with_training_data(fit_kmeans(x, k, ...))
+}
+
+# tidyclust applies `dist_fun` only to the rows in this attribute. It knows
+# nothing of weights or missing values, so those fits keep their own sums.
+with_training_data <- function(fit) {
+  if (is.null(fit$weights) && !anyNA(fit$data)) {
+    attr(fit, "training_data") <- fit$data
+  }
+  fit
 }
 
 #' @rdname mixwell_engine
@@ -78,24 +100,35 @@ assignments_for_tidyclust <- function(object, ...) {
   tidy_table(list(.cluster = name_clusters(object$cluster, object$k, ...)))
 }
 
-# Sums of squares are in the data's units, like the centroids that tidyclust
-# measures new rows against.
 summary_for_tidyclust <- function(object, ...) {
-  weights <- if (is.null(object$weights)) 1 else object$weights
-  squares <- function(errors) weights * rowSums(errors^2, na.rm = TRUE)
-  data <- object$data
-  middle <- colSums(weights * data, na.rm = TRUE) /
-    colSums(weights * !is.na(data))
   assignments <- name_clusters(object$cluster, object$k, ...)
-  within <- split(squares(data - fitted(object)), assignments)
+  squares <- squares_for_tidyclust(object, assignments)
   list(
     cluster_names = name_clusters(seq_len(object$k), object$k, ...),
     centroids = tidy_table(matrix_columns(cluster_centres(object), "x")),
     n_members = unname(object$size),
-    sse_within_total_total = vapply(within, sum, 0, USE.NAMES = FALSE),
-    sse_total = sum(squares(sweep(data, 2, middle))),
+    sse_within_total_total = squares$within,
+    sse_total = squares$total,
     orig_labels = unname(object$cluster),
     cluster_assignments = assignments
+  )
+}
+
+# Sums of squares are in the data's units, like the centroids that tidyclust
+# measures new rows against. They are unknown once butcher has removed the data.
+squares_for_tidyclust <- function(object, assignments) {
+  data <- object$data
+  if (is.null(data)) {
+    return(list(within = rep(NA_real_, object$k), total = NA_real_))
+  }
+  weights <- if (is.null(object$weights)) 1 else object$weights
+  squares <- function(errors) weights * rowSums(errors^2, na.rm = TRUE)
+  middle <- colSums(weights * data, na.rm = TRUE) /
+    colSums(weights * !is.na(data))
+  within <- split(squares(data - fitted(object)), assignments)
+  list(
+    within = vapply(within, sum, 0, USE.NAMES = FALSE),
+    total = sum(squares(sweep(data, 2, middle)))
   )
 }
 
@@ -110,7 +143,7 @@ register_engines <- function(...) {
       generic, "mixwell_fit", methods[[generic]], asNamespace("tidyclust")
     )
   }
-  register_engine("k_means", "fit_kmeans")
+  register_engine("k_means", ".tidyclust_fit_kmeans")
   register_engine("gm_clust", ".tidyclust_fit_gmm", flags = c(
     "circular", "zero_covariance", "shared_orientation", "shared_shape",
     "shared_size"

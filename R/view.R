@@ -59,3 +59,8 @@ restore_rows <- function(values, view, x) {
   }
   values
 }
+
+# Up to `most` of n rows, evenly spread, for checks that must stay cheap.
+spaced_rows <- function(n, most = 1000) {
+  round(seq.int(1, n, length.out = min(n, most)))
+}

@@ -1,4 +1,5 @@
 .onLoad <- function(libname, pkgname) {
+  note_process()
   forced <- Sys.getenv("MIXWELL_INSTRUCTION_SET")
   if (nzchar(forced)) {
     instruction_set(forced)

@@ -3,13 +3,14 @@
 #   Rscript tools/dependencies.R [--imports] [--tests] [--vignettes] [name ...]
 #
 # The options stand for groups of the packages in DESCRIPTION. Packages go to
-# MIXWELL_LIBRARY, which the Makefile sets, or else to R's first library.
+# MIXWELL_LIBRARY, which the Makefile sets, or else to the user's own library.
 
 # These take long to build, so `make test` leaves them out and their tests skip.
 for_vignettes_only <- c("DBI", "knitr", "nanoparquet", "rmarkdown", "RSQLite")
 heavy <- c(
-  "broom", "data.table", "factoextra", "haven", "modelenv", "readr", "readxl",
-  "rsample", "tidyclust", "tune", "workflows"
+  "broom", "butcher", "data.table", "factoextra", "haven", "lubridate",
+  "modelenv", "readr", "readxl", "rsample", "tidyclust", "tune", "units",
+  "workflows", "zoo"
 )
 
 # The lowest version of each package in some fields of DESCRIPTION.
@@ -49,8 +50,19 @@ choose_repository <- function() {
   }
 }
 
+# R lists the personal library only once it exists, so a new user's first
+# library is the system's.
+own_library <- function() {
+  first <- .libPaths()[1]
+  if (file.access(first, 2) == 0) {
+    return(first)
+  }
+  personal <- strsplit(Sys.getenv("R_LIBS_USER"), .Platform$path.sep)[[1]]
+  path.expand(personal[1])
+}
+
 install_missing <- function(requests) {
-  target <- Sys.getenv("MIXWELL_LIBRARY", .libPaths()[1])
+  target <- Sys.getenv("MIXWELL_LIBRARY", own_library())
   dir.create(target, showWarnings = FALSE, recursive = TRUE)
   .libPaths(c(target, .libPaths()))
   versions <- unlist(lapply(requests, requirements))

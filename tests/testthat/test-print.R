@@ -83,3 +83,15 @@ test_that("comparisons and counts print", {
     count_clusters(cbind(1:3, c(1, 1, 2), c(2, NA, 3)))
   )
 })
+
+test_that("a decimal comma is never also the mark between thousands", {
+  withr::local_seed(1)
+  withr::local_options(OutDec = ",")
+  printed <- function(x) expect_no_warning(capture.output(print(x)))
+  expect_match(printed(fit_gmm(faithful, 2)), "-1 130,264", all = FALSE)
+  spheres <- fit_kmeans(iris[rep(1:150, 10), 1:4], 3)
+  expect_match(printed(spheres), "1 500 rows", all = FALSE)
+  expect_match(printed(spheres), "(11,6% of", all = FALSE, fixed = TRUE)
+  printed(summary(select_k(faithful, 1:3)))
+  expect_no_warning(ggplot2::ggplot_build(ggplot2::autoplot(spheres, "trace")))
+})

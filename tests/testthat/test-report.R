@@ -136,3 +136,12 @@ test_that("a truth column is taken out, and other names are kept", {
     expect_equal(params$truth, factor(x$z))
   }
 })
+
+test_that("a report is readable with a decimal comma", {
+  skip_on_cran()
+  skip_without_renderer()
+  withr::local_options(OutDec = ",")
+  text <- page_text(expect_no_warning(report_page(faithful, 2)))
+  expect_match(text, "2 322,2", fixed = TRUE)
+  expect_no_match(text, "\\d,\\d{3},\\d")
+})

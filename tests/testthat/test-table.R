@@ -150,13 +150,12 @@ test_that("a first row that became the heading is noticed", {
   }
 })
 
-test_that("real names that are numbers, and sorted columns, pass unremarked", {
+test_that("real names that are numbers pass unremarked", {
   x <- two_groups()
   for (heading in list(c("X1", "X2"), c("X2", "X3"), c("400.5", "401.5"))) {
     colnames(x) <- heading
     expect_silent(fit_kmeans(x, 2))
   }
-  expect_silent(fit_kmeans(cbind(c(1, 120:2), x), 2))
 })
 
 test_that("integers, logicals, time series and inner matrices are numbers", {
@@ -197,4 +196,15 @@ test_that("a matrix of doubles is never copied", {
     expect_identical(tracemem(fit$data), address)
     expect_silent(predict(fit, x, "prob"))
   }
+})
+
+test_that("notes are to be left out, whatever one of them looks like", {
+  for (note in c("late; 2 calls", "3;4", "<5 min", "2020-01-31 rang", "none")) {
+    notes <- data.frame(a = 1:5, note = c(note, "", "fine", "left early", "ok"))
+    expect_refusal(fit_gmm(notes, 1), "data", "`note`", "Leave it out")
+  }
+  sentences <- paste("rang", 1:5, "times; no answer")
+  expect_refusal(fit_gmm(sentences, 1), "data", "Leave it out")
+  expect_refusal(fit_gmm(paste0("Ann Lee;", 1:5), 1), "data", "not split")
+  expect_refusal(fit_gmm(c("n/a", "n/a", "1"), 1), "data", "na.strings")
 })

@@ -125,3 +125,37 @@ test_that("Ctrl-C stops a fit, frees its memory, and leaves R working", {
   }
   expect_equal(session$run(function() mixwell::fit_gmm(faithful, 2)$k), 2)
 })
+
+test_that("a fork is noticed in RStudio, wherever mixwell was loaded", {
+  skip_on_cran()
+  skip_on_os("windows")
+  skip_if_not_installed("callr")
+  in_rstudio <- function() {
+    options(mixwell.threads = 2)
+    x <- matrix(stats::rnorm(9e4, c(0, 8)), ncol = 3)
+    threads <- function() {
+      mixwell::fit_gmm(x, 2, init = x[1:2, ])
+      asNamespace("mixwell")$count_threads(NULL, NULL)
+    }
+    forked <- function() {
+      job <- parallel::mcparallel(threads())
+      result <- parallel::mccollect(job, wait = FALSE, timeout = 20)
+      if (is.null(result)) tools::pskill(job$pid, tools::SIGKILL)
+      unname(unlist(result))
+    }
+    c(forked(), threads(), forked())
+  }
+  expect_identical(callr::r(in_rstudio, env = c(RSTUDIO = "1")), c(1L, 2L, 1L))
+})
+
+test_that("OMP_NUM_THREADS limits the default, but not a request", {
+  withr::local_options(mixwell.threads = NULL)
+  threads <- function(limit, requested = NULL) {
+    withr::local_envvar(OMP_NUM_THREADS = limit)
+    count_threads(requested, NULL)
+  }
+  cores <- threads(NA)
+  for (limit in c("1", " 1 ", "1,4")) expect_identical(threads(limit), 1L)
+  for (limit in c("0", "many", "9999")) expect_identical(threads(limit), cores)
+  expect_identical(threads("1", 2), 2L)
+})

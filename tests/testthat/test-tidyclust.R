@@ -127,3 +127,26 @@ test_that("the engine registers in either order of loading, and only once", {
   expect_equal(callr::r(engines_after, list(both)), rep(1, 4))
   expect_equal(callr::r(engines_after, list(rev(both))), rep(1, 4))
 })
+
+test_that("the metrics use dist_fun on the training data", {
+  skip_without_tidyclust()
+  doubled <- function(x, y) {
+    2 * sqrt(abs(outer(rowSums(x^2), rowSums(y^2), "+") - 2 * tcrossprod(x, y)))
+  }
+  for (spec in list(tidyclust::k_means, tidyclust::gm_clust)) {
+    model <- fit_engine(spec(num_clusters = 3))
+    expect_equal(
+      tidyclust::sse_within_total_vec(model, dist_fun = doubled),
+      4 * tidyclust::sse_within_total_vec(model)
+    )
+  }
+})
+
+test_that("tidyclust gets the training rows only if it can measure them", {
+  x <- two_groups()
+  for (engine in list(.tidyclust_fit_kmeans, .tidyclust_fit_gmm)) {
+    expect_identical(attr(engine(x, 2), "training_data"), x)
+    expect_null(attr(engine(replace(x, 1, NA), 2), "training_data"))
+    expect_null(attr(engine(x, 2, weights = two_truth), "training_data"))
+  }
+})
