@@ -1,5 +1,8 @@
 # Methods for the butcher package, which strips a model for deployment.
 
+# lintr cannot see the generics of a suggested package.
+# nolint start: object_name_linter.
+
 #' @exportS3Method butcher::axe_data
 axe_data.mixwell_fit <- function(x, verbose = FALSE, ...) {
   x[intersect(c("data", "sample"), names(x))] <- list(NULL)
@@ -31,3 +34,4 @@ axe_call.mixwell_selection <- function(x, verbose = FALSE, ...) {
   x$best <- axe_call.mixwell_fit(x$best)
   axe_call.mixwell_fit(x)
 }
+# nolint end

@@ -47,17 +47,35 @@ check_total_weight <- function(data, call) {
   }
 }
 
-# Whether the rows are the cells of a grid, as from hist(), density() or
-# MASS::kde2d(), over which the weights integrate to 1.
+# Whether the rows are bins, over which the weights integrate to 1.
 is_density <- function(weights, x) {
-  # The first rows rule out nearly all data, without a pass over the rest.
-  first <- x[seq_len(min(nrow(x), 100)), , drop = FALSE]
-  if (ncol(x) > 3 || nrow(x) < 4 || is.na(grid_step(first[, 1]))) {
+  if (ncol(x) > 3 || nrow(x) < 4) {
     return(FALSE)
   }
+  # The first rows rule out nearly all data, without a pass over the rest.
+  integrates <- if (is.na(grid_step(x[seq_len(min(nrow(x), 100)), 1]))) {
+    ncol(x) == 1 && nrow(x) <= 1000 && integrates_over_bins(weights, x[, 1])
+  } else {
+    integrates_over_grid(weights, x)
+  }
+  integrates && any(abs(weights - round(weights)) > 1e-6)
+}
+
+# As from hist(), density() or MASS::kde2d().
+integrates_over_grid <- function(weights, x) {
   cell <- prod(apply(x, 2, grid_step))
-  isTRUE(abs(sum(weights) * cell - 1) < 0.005) &&
-    any(abs(weights - round(weights)) > 1e-6) && !anyDuplicated(x)
+  isTRUE(abs(sum(weights) * cell - 1) < 0.005) && !anyDuplicated(x)
+}
+
+# As from hist() with uneven breaks. Neighbouring half-widths sum to the
+# distance between midpoints, so the first decides them all, and it has a range
+# within which all are positive.
+integrates_over_bins <- function(weights, mids) {
+  signs <- rep_len(c(1, -1), length(mids))
+  offsets <- cumsum(c(0, diff(mids)) * signs)
+  first <- c(max(-offsets[signs > 0]), min(-offsets[signs < 0]))
+  areas <- 2 * (first * sum(weights * signs) + sum(weights * signs * offsets))
+  isTRUE(first[1] < first[2] && min(areas) <= 1 && max(areas) >= 1)
 }
 
 # The spacing of values that fill most of an even grid, or NA. One value has 1.

@@ -37,8 +37,9 @@ if (has_pandoc) {
   doc <- file.path(copy, "inst", "doc")
   dir.create(doc)
   stopifnot(file.copy("vignettes", copy, recursive = TRUE))
-  built <- tools::buildVignettes(dir = copy, tangle = TRUE)
-  stopifnot(file.copy(c(built$docs, built$outputs, unlist(built$sources)), doc))
+  tools::buildVignettes(dir = copy, tangle = TRUE, clean = FALSE)
+  built <- Sys.glob(file.path(copy, "vignettes", c("*.Rmd", "*.R", "*.html")))
+  stopifnot(file.copy(built, doc))
   run_r("CMD", "INSTALL", copy)
 } else {
   message("The vignettes were left out, because they need pandoc.")

@@ -8,6 +8,9 @@ test_that("densities as weights get the advice to count observations", {
     refused(fit_vb(h$mids, weights = h$density))
     expect_no_error(hushed(fit_gmm(h$mids, 2, weights = h$counts / 3)))
   }
+  h <- hist(values, quantile(values, 0:60 / 60), plot = FALSE)
+  refused(select_k(h$mids, weights = h$density))
+  expect_no_error(hushed(fit_gmm(h$mids, 2, weights = h$counts / 7)))
   smooth <- density(values)
   refused(fit_gmm(smooth$x, 2, weights = smooth$y))
   grid <- expand.grid(a = seq(-4, 4, 0.2), b = seq(-4, 4, 0.5))
