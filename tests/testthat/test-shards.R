@@ -294,13 +294,18 @@ test_that("a daemon's own error is reported as text", {
 })
 
 test_that("a forked child reads the pieces without its parent's daemons", {
+  skip_on_cran()
   skip_on_os("windows")
-  source <- shards(saved_pieces(), readRDS)
-  local_daemons(1)
-  # Collecting an earlier test's promises would crash the child, in nanonext.
-  gc()
-  job <- parallel::mcparallel(fit_kmeans(source, 3, rows[1:3, ])$n)
-  result <- parallel::mccollect(job, wait = FALSE, timeout = 20)
-  if (is.null(result)) tools::pskill(job$pid, tools::SIGKILL)
-  expect_equal(result[[1]], 900)
+  skip_if_not_installed("callr")
+  skip_if_not_installed("mirai", "2.3.0")
+  rows_fitted <- callr::r(args = list(saved_pieces()), function(files) {
+    source <- mixwell::shards(files, readRDS)
+    mirai::daemons(1)
+    on.exit(mirai::daemons(0))
+    job <- parallel::mcparallel(mixwell::fit_kmeans(source, 1)$n)
+    result <- parallel::mccollect(job, wait = FALSE, timeout = 20)
+    if (is.null(result)) tools::pskill(job$pid, tools::SIGKILL)
+    result[[1]]
+  })
+  expect_equal(rows_fitted, 900)
 })
