@@ -15,20 +15,11 @@ clear_piece_cache <- function(token = NULL) {
 visit_piece <- function(task) {
   tryCatch(
     {
-      session <- list(threads = count_threads(piece_threads(task), NULL))
+      session <- list(threads = count_threads(task$threads, NULL))
       piece_steps[[task$job$step]](task, session)
     },
     error = function(error) list(problem = conditionMessage(error))
   )
-}
-
-# Daemons often share a machine, so each takes one thread unless told otherwise.
-piece_threads <- function(task) {
-  if (is.null(task$threads) && task$on_daemon) {
-    getOption("mixwell.threads", 1L)
-  } else {
-    task$threads
-  }
 }
 
 piece_steps <- list(
