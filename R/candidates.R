@@ -12,7 +12,8 @@ candidate_table <- function(plan, runs, n, held_out, overlapping) {
   table$sse <- best$sse
   if (!is.null(held_out)) {
     scores <- pool_folds(held_out, overlapping)
-    best$note <- ifelse(is.na(best$train) | scores$note == "", best$note, scores$note)
+    failed_in_fold <- !is.na(best$train) & nzchar(scores$note)
+    best$note[failed_in_fold] <- scores$note[failed_in_fold]
     table <- c(table, scores[c("train", "test", "test_se")])
   } else if (any(best$n_test > 0)) {
     table$train <- best$train / n

@@ -9,9 +9,10 @@
 #' the maxima for the one with the most *evidence*: the likelihood of its
 #' clusters with their parameters integrated out, under the learnt prior of
 #' [fit_vb()]. `print()` says when a higher maximum was passed over, and
-#' `prefer` in [fit_control()] asks for it. The search compares starts of several
-#' kinds, and improves the best by moves that split one component and merge two
-#' others. Large data is searched on a sample, and then repaired on all rows.
+#' `prefer` in [fit_control()] asks for it. The search compares starts of
+#' several kinds, and improves the best by moves that split one component and
+#' merge two others. Large data is searched on a sample, and then repaired on
+#' all rows.
 #'
 #' Any other `init` runs EM from each start and keeps the highest likelihood. A
 #' start that fails is noted in `starts`.
@@ -21,10 +22,11 @@
 #' under 7 rows more than that, and in some direction under 1% of the pooled
 #' variance. A fit with a spurious component never beats a fit without. The
 #' exception is a component that adds at least 30 to the log evidence, so that a
-#' small distinct cluster or a wild value may have one to itself. If its rows are
-#' too few, the default search ends by adding to its covariance a multiple of the
-#' largest component's, and holding that fixed. The likelihood is then at a
-#' maximum in all the other parameters, and a typo is never the most probable row.
+#' small distinct cluster or a wild value may have one to itself. If its rows
+#' are too few, the default search ends by adding to its covariance a multiple
+#' of the largest component's, and holding that fixed. The likelihood is then at
+#' a maximum in all the other parameters, and a typo is never the most probable
+#' row.
 #'
 #' @section Starts:
 #' * `"kmeans"`: the M-step for a K-means partition of the standardised columns
@@ -133,7 +135,8 @@ fit_gmm <- function(x, k, covariance = "full", init = "auto", restarts = NULL,
 em_model <- function(code, known, init, control) {
   list(
     code = code, ridge = control$ridge, known = known,
-    prefers_evidence = init == "auto" && !identical(control$prefer, "likelihood")
+    prefers_evidence = init == "auto" &&
+      !identical(control$prefer, "likelihood")
   )
 }
 

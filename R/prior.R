@@ -18,13 +18,14 @@
 #' @param nu Number above d - 1, or for diagonal and spherical covariance any
 #'   positive number: the strength of the prior on the precisions. By default it
 #'   is learnt along with `W`, between about 1.5 d + 2 and 3 d + 2. If `W` is
-#'   given, the default is d + 2. Diagonal and spherical covariance count d as 1.
+#'   given, the default is d + 2. Diagonal and spherical covariance count d as
+#'   1.
 #' @param W Positive definite d x d matrix, or its diagonal, or one number for
 #'   all of the diagonal. The expected precision is `nu * W`. By default `W` is
 #'   diagonal and learnt by maximising the bound, under the variance floor of
 #'   [fit_control()]. A component of wild rows takes no part in that, and
-#'   has a prior centred on itself. A `W` that is given stays fixed, and no floor
-#'   applies.
+#'   has a prior centred on itself. A `W` that is given stays fixed, and no
+#'   floor applies.
 #' @returns A list of class `mixwell_prior`.
 #' @export
 #' @examples

@@ -52,12 +52,13 @@ sections$`mixture-ablation` <- function() {
     panel <- lapply(c("gmm", "vb"), function(method) {
       vapply(sets, \(set) mean_index(method, set, 1:3), numeric(2))
     })
+    found <- over_seeds(1:10, \() fit_vb(tails())$k)$values
     list(
       `panel, EM` = mean(panel[[1]][1, ]), `panel, VB` = mean(panel[[2]][1, ]),
       `panel, ms` = geometric_mean(c(panel[[1]][2, ], panel[[2]][2, ])),
       wide = share(finds_wide(1:20, 60)),
       crossed = share(judge_crossed(crossed, 5e4)$good),
-      `heavy tails` = share(over_seeds(1:10, \() fit_vb(tails())$k)$values == 2),
+      `heavy tails` = share(found == 2),
       `quakes, 6` = loglik("quakes", 6, 1:10),
       `diamonds, 10` = loglik("diamonds", 10, 1:4)
     )
@@ -70,7 +71,9 @@ kmeans_rules <- list(
     kmeans.breath = 0, kmeans.patience = 0, kmeans.rugged_patience = 0
   ),
   `Random breaths` = list(kmeans.patience = 0, kmeans.rugged_patience = 0),
-  `Single-point moves` = list(kmeans.small_cluster = 0, kmeans.large_cluster = 0),
+  `Single-point moves` = list(
+    kmeans.small_cluster = 0, kmeans.large_cluster = 0
+  ),
   `More than two runs` = list(kmeans.most_runs = 0, kmeans.rugged_runs = 2),
   `Regions` = list(kmeans.region_centres = 1e6),
   `Relocation` = list(kmeans.relocation_promise = 1e300),
@@ -80,7 +83,7 @@ kmeans_rules <- list(
 
 sections$`kmeans-ablation` <- function() {
   set.seed(1)
-  far <- rbind(matrix(stats::rnorm(8e5), ncol = 4), matrix(stats::rnorm(80, 45), 20))
+  far <- matrix(stats::rnorm(800080, rep(c(0, 45), c(2e5, 20))), ncol = 4)
   cases <- list(
     `iris, 10` = list(public_data("iris"), 10),
     `quakes, 12` = list(public_data("quakes"), 12),

@@ -12,22 +12,26 @@ fit_labelled <- list(
 )
 
 mean_index <- function(method, set, seeds, ...) {
-  runs <- over_seeds(seeds, \() rand_index(fit_labelled[[method]](set, ...), set$z))
+  runs <- over_seeds(seeds, function() {
+    rand_index(fit_labelled[[method]](set, ...), set$z)
+  })
   c(index = mean(runs$values), ms = 1000 * runs$seconds)
 }
 
 tabulate_labelled <- function(title, sets) {
   table <- tabulate_cases(title, names(sets), function(name) {
     set <- sets[[name]]
-    index <- function(...) round(mean_index(..., set = set, seeds = 1:10)[[1]], 3)
+    d <- ncol(set$x)
+    index <- function(method, ...) {
+      round(mean_index(method, set, 1:10, ...)[["index"]], 3)
+    }
+    highest <- fit_control(prefer = "likelihood")
     list(
-      data = name, `n x d, k` = shape_name(nrow(set$x), ncol(set$x), max(set$z)),
-      `fit_gmm()` = index(method = "gmm"),
-      `by likelihood` = index(
-        method = "gmm", control = fit_control(prefer = "likelihood")
-      ),
-      `fit_vb()` = index(method = "vb"),
-      `nu = d + 2` = index(method = "vb", prior = vb_prior(nu = ncol(set$x) + 2))
+      data = name, `n x d, k` = shape_name(nrow(set$x), d, max(set$z)),
+      `fit_gmm()` = index("gmm"),
+      `by likelihood` = index("gmm", control = highest),
+      `fit_vb()` = index("vb"),
+      `nu = d + 2` = index("vb", prior = vb_prior(nu = d + 2))
     )
   })
   cat("\nMeans:", round(colMeans(table[-(1:2)]), 3), "\n")

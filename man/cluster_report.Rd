@@ -8,7 +8,11 @@ cluster_report(x, k = NULL, truth = NULL, file)
 }
 \arguments{
 \item{x}{Numeric n x d matrix or data frame, one row a point, a vector for
-one column, or \code{\link[=shards]{shards()}}. Logical columns count as 0 and 1.}
+one column, or \code{\link[=shards]{shards()}}. Logical columns count as 0 and 1. Durations
+(difftime, hms and lubridate's classes) count in seconds, and values that
+an SPSS file declares missing are missing. A data frame's columns from the
+units package keep their units, to which new data is converted. A column
+of identifiers gets a warning.}
 
 \item{k}{The whole number of clusters, or several for BIC to choose from.
 \code{NULL} tries 1 to 9, and goes on to 18 and 36 while the best is one of the

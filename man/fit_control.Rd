@@ -12,7 +12,8 @@ fit_control(
   ridge = 0,
   keep_path = FALSE,
   threads = NULL,
-  verbose = FALSE
+  verbose = FALSE,
+  prefer = "evidence"
 )
 }
 \arguments{
@@ -37,12 +38,19 @@ M-step. The log-likelihood may then fall, and EM takes no leaps.}
 \item{keep_path}{\code{TRUE} or \code{FALSE}: whether to keep the parameters of every
 iteration, in the fit's \code{path}.}
 
-\item{threads}{Whole number, or \code{NULL} for the option \code{mixwell.threads}, or
-failing that \code{\link[parallelly:availableCores]{parallelly::availableCores()}} as first seen in the session.
-A forked process always uses one. Results never depend on it.}
+\item{threads}{Whole number, or \code{NULL} for the option \code{mixwell.threads}.
+Without either, it is \code{\link[parallelly:availableCores]{parallelly::availableCores()}} as first seen in the
+session, but at most the environment variable \code{OMP_NUM_THREADS}, and one on
+a mirai daemon. A forked process always uses one. Results never depend on
+it.}
 
 \item{verbose}{\code{TRUE} or \code{FALSE}: whether to print the objective at each
 iteration. With \code{init = "auto"} only the winning run is printed.}
+
+\item{prefer}{\code{"evidence"} or \code{"likelihood"}: how the default search of
+\code{\link[=fit_gmm]{fit_gmm()}} and \code{\link[=select_k]{select_k()}} chooses among local maxima of the likelihood.
+The evidence finds better clusters where rows are few for the parameters.
+With one covariance for all components, the likelihood always decides.}
 }
 \value{
 A list of class \code{mixwell_control}.
@@ -59,14 +67,19 @@ kept at 1 or more. Where the floor is not reached, the fit is the plain
 maximum-likelihood one.
 
 \code{"auto"} follows the resolution at which a column was recorded. With \code{step}
-the smallest gap between its values, the floor is \code{step^2 / 4}, or
+the smallest spacing of its values, the floor is \code{step^2 / 4}, or
 \code{step^2 / 12} for a column of two or three values, and at least \code{1e-10} of
-the variance. The step and the variance come from up to 1,024 rows, and pass
-over a few stray or wild values. Above n = 2,000 rows the \code{1 / 4} grows by
-\code{log(n / 2000) / (2 * pi^2)}, which stops components from settling on the
-grid of rounded data. A constant column takes the lowest floor of the others.
+the variance. A column of over 2,048 distinct values has no step. Above
+n = 2,000 rows the \code{1 / 4} grows by \code{log(n / 2000) / (2 * pi^2)}, which stops
+components from settling on the grid of rounded data. A constant column takes
+the lowest floor of the others.
 
-Spherical covariances keep above the highest floor. The structures EEV, VEV,
+The step passes over a few stray values. Both it and the variance pass over
+\emph{wild} values, which lie over ten times as far from the column's median as
+70\% of its values do. So a no-data code or a typo in up to a quarter of the
+rows changes nothing for the others.
+
+Spherical covariances keep above the lowest floor. The structures EEV, VEV,
 EVE and VVE keep above the floor's variance along each of their own axes.
 }
 

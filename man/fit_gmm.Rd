@@ -19,7 +19,11 @@ fit_gmm(
 }
 \arguments{
 \item{x}{Numeric n x d matrix or data frame, one row a point, a vector for
-one column, or \code{\link[=shards]{shards()}}. Logical columns count as 0 and 1.}
+one column, or \code{\link[=shards]{shards()}}. Logical columns count as 0 and 1. Durations
+(difftime, hms and lubridate's classes) count in seconds, and values that
+an SPSS file declares missing are missing. A data frame's columns from the
+units package keep their units, to which new data is converted. A column
+of identifiers gets a warning.}
 
 \item{k}{Whole number of components.}
 
@@ -33,7 +37,8 @@ an earlier fit); or a \verb{function(x, k)} that returns one for each restart.}
 \code{init = "auto"} lets the search choose.}
 
 \item{weights}{Numeric vector of n frequencies, or \code{NULL}. A row of weight 3
-counts as three rows. One of weight 0 gets a cluster, but has no influence.}
+counts as three rows. One of weight 0 gets a cluster, but has no influence.
+For a histogram, give its counts and not its densities.}
 
 \item{groups}{Vector of n values of any type, or \code{NULL}. Rows with the same
 value come from one component, and a row with \code{NA} is on its own.
@@ -59,7 +64,7 @@ A \link[=mixwell_fit]{fit} of class \code{mixwell_gmm}, which also has:
 \item \code{loglik}, and \code{df}, the number of free parameters.
 \item \code{covariance}: the structure, as it was given.
 \item \code{floor}: the d least variances. \code{at_floor}: for each component, whether
-the floor holds it up.
+its covariance is at the floor, or borrowed.
 }
 
 \code{trace} has \code{loglik} and \code{lower_bound}: Jensen's bound for the iteration's
@@ -71,18 +76,27 @@ likelihood (Bishop 2006, section 9.2), with every covariance kept above the
 variance floor of \code{\link[=fit_control]{fit_control()}}.
 }
 \details{
-With \code{init = "auto"}, starts of several kinds are raced, and the winner is
-improved by moves that split one component and merge two others. Large data
-is searched on a sample and finished on all rows. Any other \code{init} runs EM
-from each start and keeps the best. A start that fails is noted in \code{starts}.
+The likelihood has many local maxima, and where a component has few rows for
+its parameters the highest one fits noise. So \code{init = "auto"} searches among
+the maxima for the one with the most \emph{evidence}: the likelihood of its
+clusters with their parameters integrated out, under the learnt prior of
+\code{\link[=fit_vb]{fit_vb()}}. \code{print()} says when a higher maximum was passed over, and
+\code{prefer} in \code{\link[=fit_control]{fit_control()}} asks for it. The search compares starts of several
+kinds, and improves the best by moves that split one component and merge two
+others. Large data is searched on a sample, and then repaired on all rows.
 
-A component is \emph{spurious} if it has too few rows to determine what is its
-own: fewer than d + 1 for a full covariance, or than 2 for a variance. So is
-a sliver, which has under 7 rows more than that, and in some direction under
-1\% of its neighbour's variance. A fit with one never beats a fit without.
-Rows so far out that no other component could have made them (a squared
-Mahalanobis distance above 25 (d + 1) from each) are the exception, and may
-have a component to themselves.
+Any other \code{init} runs EM from each start and keeps the highest likelihood. A
+start that fails is noted in \code{starts}.
+
+A component is \emph{spurious} if it has too few rows to estimate its covariance:
+fewer than d + 1 for a full one, or than 2 for a variance. So is one that has
+under 7 rows more than that, and in some direction under 1\% of the pooled
+variance. A fit with a spurious component never beats a fit without. The
+exception is a component that adds at least 30 to the log evidence, so that a
+small distinct cluster or a wild value may have one to itself. If its rows are
+too few, the default search ends by adding to its covariance a multiple of the
+largest component's, and holding that fixed. The likelihood is then at a
+maximum in all the other parameters, and a typo is never the most probable row.
 }
 \section{Starts}{
 

@@ -16,7 +16,11 @@ fit_kmeans(
 }
 \arguments{
 \item{x}{Numeric n x d matrix or data frame, one row a point, a vector for
-one column, or \code{\link[=shards]{shards()}}. Logical columns count as 0 and 1.}
+one column, or \code{\link[=shards]{shards()}}. Logical columns count as 0 and 1. Durations
+(difftime, hms and lubridate's classes) count in seconds, and values that
+an SPSS file declares missing are missing. A data frame's columns from the
+units package keep their units, to which new data is converted. A column
+of identifiers gets a warning.}
 
 \item{k}{Whole number of clusters.}
 
@@ -35,10 +39,13 @@ following.
 \code{init = "auto"} lets the search choose.}
 
 \item{standardize}{\code{TRUE} or \code{FALSE}: whether to cluster z-scores. Centres
-are still in the data's units, and sums of squares are in z-score units.}
+are still in the data's units, and sums of squares are in z-score units.
+Unless it is given, a message names any column whose scale lets it decide
+the clusters alone.}
 
 \item{weights}{Numeric vector of n frequencies, or \code{NULL}. A row of weight 3
-counts as three rows. One of weight 0 gets a cluster, but has no influence.}
+counts as three rows. One of weight 0 gets a cluster, but has no influence.
+For a histogram, give its counts and not its densities.}
 
 \item{control}{The result of \code{\link[=fit_control]{fit_control()}}.}
 }

@@ -17,7 +17,11 @@ fit_vb(
 }
 \arguments{
 \item{x}{Numeric n x d matrix or data frame, one row a point, a vector for
-one column, or \code{\link[=shards]{shards()}}. Logical columns count as 0 and 1.}
+one column, or \code{\link[=shards]{shards()}}. Logical columns count as 0 and 1. Durations
+(difftime, hms and lubridate's classes) count in seconds, and values that
+an SPSS file declares missing are missing. A data frame's columns from the
+units package keep their units, to which new data is converted. A column
+of identifiers gets a warning.}
 
 \item{k}{Whole number: the most components allowed.}
 
@@ -32,7 +36,8 @@ components.}
 \code{init = "auto"} lets the search choose.}
 
 \item{weights}{Numeric vector of n frequencies, or \code{NULL}. A row of weight 3
-counts as three rows. One of weight 0 gets a cluster, but has no influence.}
+counts as three rows. One of weight 0 gets a cluster, but has no influence.
+For a histogram, give its counts and not its densities.}
 
 \item{control}{The result of \code{\link[=fit_control]{fit_control()}}.}
 }
@@ -59,12 +64,12 @@ and precision. Components that the data does not need are left empty, so \code{k
 is only an upper limit.
 }
 \details{
-With \code{init = "auto"}, starts of several kinds and sizes are raced, and the
-winner is improved by moves that merge, delete and split components. A move
-is kept when the lower bound rises. At the end, components that are not
-groups are merged away even if the bound falls: a few stragglers near a
-larger component, or a narrow core at the centre of a wider one. Any other
-\code{init} runs plain coordinate ascent from each start, which often keeps more
+With \code{init = "auto"}, starts of several kinds and sizes are compared, and the
+best is improved by moves that merge, delete and split components. A move is
+kept when the lower bound rises. At the end, components that are not clusters
+are merged away even if the bound falls: a few stragglers that add under 30
+to it, or a narrow peak at the centre of a wider component. Any other \code{init}
+runs plain coordinate ascent from each start, which often keeps more
 components than it needs.
 
 A component is occupied if it is the most probable one for some row, or its

@@ -36,6 +36,8 @@ So is a mixture of over 100,000 components.
 
 \itemize{
 \item \code{mixwell.threads}: the number of threads. See \code{\link[=fit_control]{fit_control()}}.
+\item \code{mixwell.daemon_wait}: the seconds to wait while no mirai daemon is
+connected, 10 by default. See \code{\link[=shards]{shards()}}.
 }
 }
 

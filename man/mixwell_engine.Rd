@@ -3,6 +3,7 @@
 \name{mixwell_engine}
 \alias{mixwell_engine}
 \alias{.tidyclust_fit_gmm}
+\alias{.tidyclust_fit_kmeans}
 \alias{.tidyclust_predict}
 \title{The mixwell engine for tidyclust}
 \usage{
@@ -17,6 +18,8 @@
   ...
 )
 
+.tidyclust_fit_kmeans(x, k, ...)
+
 .tidyclust_predict(object, new_data, prefix = "Cluster_", labels = NULL)
 }
 \arguments{
@@ -26,7 +29,7 @@
 
 \item{circular, zero_covariance, shared_orientation, shared_shape, shared_size}{\code{TRUE} or \code{FALSE}, as in \code{gm_clust()}.}
 
-\item{...}{Passed to \code{\link[=fit_gmm]{fit_gmm()}}.}
+\item{...}{Passed to \code{\link[=fit_gmm]{fit_gmm()}} or \code{\link[=fit_kmeans]{fit_kmeans()}}.}
 
 \item{object}{A \link[=mixwell_fit]{fit}.}
 
@@ -35,8 +38,8 @@
 \item{labels}{Character vector of k names to use instead, or \code{NULL}.}
 }
 \value{
-\code{.tidyclust_fit_gmm()}: a fit. \code{.tidyclust_predict()}: a factor with
-the cluster of each row.
+\code{.tidyclust_fit_gmm()} and \code{.tidyclust_fit_kmeans()}: a fit.
+\code{.tidyclust_predict()}: a factor with the cluster of each row.
 }
 \description{
 With mixwell and tidyclust both loaded, in either order,
@@ -50,8 +53,13 @@ they do for the mclust engine. They all default to \code{TRUE}, which is equal
 spheres (EII). Set all to \code{FALSE} for full covariances (VVV).
 
 Clusters keep mixwell's numbering, so \code{Cluster_1} is the largest. A mixture's
-centroids are its components' means. The two functions here are exported only
+centroids are its components' means. The functions here are exported only
 for tidyclust to call.
+
+As for other engines, \code{sse_within()} and the metrics built on it measure from
+each row to the nearest centroid by \code{dist_fun}. For training data with
+weights or missing values, they give the squared Euclidean distances within
+the fit's own clusters instead.
 }
 \examples{
 \dontshow{if (requireNamespace("tidyclust", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -12,8 +12,8 @@ These fields are common to \code{\link[=fit_kmeans]{fit_kmeans()}}, \code{\link[
 \itemize{
 \item \code{k}: the number of clusters.
 \item \code{cluster}: an integer for each input row, or \code{NA} for a wholly empty row.
-Clusters are numbered by falling size, unless an explicit start, \code{labels}
-or \code{fixed} gives them an order.
+Clusters are numbered by falling size, and equal ones by rising mean,
+unless an explicit start, \code{labels} or \code{fixed} gives them an order.
 \item \code{size}: the rows in each cluster, or their total weight.
 \item \code{iterations}, \code{converged}: how the winning run ended.
 \item \code{trace}: a data frame with that run's objective at each \code{iteration}, from
@@ -23,11 +23,14 @@ of \code{trace}, if \code{\link[=fit_control]{fit_control()}} asked to keep it.
 \item \code{starts}: a data frame with one row a run. It has the kind of start
 (\code{init}), the \code{rows} that it ran on, its last objective, \code{iterations},
 \code{converged}, whether it is the \code{best}, and a \code{note} if it failed or could
-not win. A search lists its starts and the moves that it kept.
+not win. A search lists its starts, the moves that it kept, and the
+highest maximum that it passed over.
 \item \code{traces}: a data frame of every run's objective, by \code{start} and
 \code{iteration}.
 \item \code{data}: the n x d matrix that was fitted, with its \code{weights}, \code{groups} and
 \code{labels} if any. A saved fit therefore contains the data.
+\code{butcher::axe_data()} removes the matrix, and the fit can still be printed
+and can still predict new rows.
 \item \code{n}: the number of observations. \code{missing}: the number of missing entries.
 \item \code{call}, \code{init}, \code{columns}, \code{format_version}: for the methods.
 }

@@ -16,7 +16,11 @@ plot_clusters(
 }
 \arguments{
 \item{x}{Numeric n x d matrix or data frame, one row a point, a vector for
-one column, or \code{\link[=shards]{shards()}}. Logical columns count as 0 and 1.}
+one column, or \code{\link[=shards]{shards()}}. Logical columns count as 0 and 1. Durations
+(difftime, hms and lubridate's classes) count in seconds, and values that
+an SPSS file declares missing are missing. A data frame's columns from the
+units package keep their units, to which new data is converted. A column
+of identifiers gets a warning.}
 
 \item{cluster}{Vector of n labels of any type.}
 

@@ -30,7 +30,10 @@
 rows that were fitted, with their groups and labels. Columns are matched by
 name if both sides have names, and extra ones are ignored. A vector is one
 column for a one-column model, and otherwise one row. Rows with missing
-entries count by the entries that they have.}
+entries count by the entries that they have. With five rows or more, there
+is a warning if most lie far outside the training data in some column, as
+happens when only one of the two tables was scaled. Log densities never
+get this warning.}
 
 \item{type}{\code{"cluster"}, \code{"prob"} or \code{"log_density"}.}
 

@@ -25,7 +25,11 @@ select_k(
 }
 \arguments{
 \item{x}{Numeric n x d matrix or data frame, one row a point, a vector for
-one column, or \code{\link[=shards]{shards()}}. Logical columns count as 0 and 1.}
+one column, or \code{\link[=shards]{shards()}}. Logical columns count as 0 and 1. Durations
+(difftime, hms and lubridate's classes) count in seconds, and values that
+an SPSS file declares missing are missing. A data frame's columns from the
+units package keep their units, to which new data is converted. A column
+of identifiers gets a warning.}
 
 \item{k}{Vector of whole numbers of clusters to try. There is a warning if
 the largest is the best.}
@@ -56,7 +60,8 @@ known label is scored together with that label.}
 \item{standardize}{As in \code{\link[=fit_kmeans]{fit_kmeans()}}. For K-means only.}
 
 \item{weights}{Numeric vector of n frequencies, or \code{NULL}. A row of weight 3
-counts as three rows. One of weight 0 gets a cluster, but has no influence.}
+counts as three rows. One of weight 0 gets a cluster, but has no influence.
+For a histogram, give its counts and not its densities.}
 
 \item{groups}{Vector of n values of any type, or \code{NULL}. Rows with the same
 value come from one component, and a row with \code{NA} is on its own.
@@ -80,7 +85,7 @@ A list of class \code{mixwell_selection}:
 \item \code{table}: a data frame with one row a candidate. It has \code{k}, \code{covariance},
 \code{loglik}, \code{df}, \code{bic}, \code{icl}, \code{aic}, \code{penalized_loglik}
 (\eqn{\log L - \frac{df}{2} \log n}, where higher is better), and a
-\code{note} if the candidate could not be fitted or is spurious. K-means adds
+\code{note} if the row is no real fit of its size. K-means adds
 \code{sse}. With held-out rows it has \code{train}, \code{test} and the standard error
 \code{test_se}, each per point, for the start with the best training score.
 \item \code{runs}: a data frame with \code{k}, \code{covariance}, \code{fold}, \code{start}, and the
@@ -105,15 +110,25 @@ the log-likelihood of held-out rows.
 
 Here \eqn{r_{ik}} is the responsibility of component k for row i.
 
-With \code{init = "auto"}, each candidate is also started from its neighbours in
-k, so the log-likelihood of sound mixtures never falls as k grows (unless
-there is a \code{ridge}), nor does the K-means error rise. With four or more
-structures, only the three leading candidates get the full search and \code{tol};
-the others stop within about \code{1e-5} a row of their optimum. A fit with a
-spurious component (see \code{\link[=fit_gmm]{fit_gmm()}}) is never chosen over a sound one.
+With \code{init = "auto"}, each candidate gets the search of \code{\link[=fit_gmm]{fit_gmm()}} or
+\code{\link[=fit_kmeans]{fit_kmeans()}}, and is also started from its neighbours in k. So the K-means
+error never rises as k grows, and the log-likelihood never falls from one row
+without a \code{note} to a later row (unless there is a \code{ridge}). Where no better
+fit of some size is found, or only one with a spurious component, the row
+repeats the smaller fit and its \code{note} says so. A row with a note is never
+chosen over one without.
+
+With four or more structures, every candidate first gets a quick search. The
+full search and \code{tol} then go to the three leaders, to the most flexible
+structure at the leader's k, and to any candidate that is behind by less than
+twice what a full search has gained. Cross-validation does the same in every
+fold. The other rows may understate their candidates. On \code{\link[=shards]{shards()}}, too,
+only such contenders are taken to \code{tol}, and the others to \code{1e-5} a row.
 
 Floors and standardisation come from the training rows alone. K-means is
-scored as in \link[=logLik.mixwell_fit]{logLik()}.
+scored as in \link[=logLik.mixwell_fit]{logLik()}. A held-out row with a value
+over ten standard deviations from its column's mean scores no lower than it
+would in a Cauchy component of one row, so that one typo cannot decide k.
 }
 \examples{
 set.seed(1)

@@ -32,12 +32,13 @@ Describes a table as pieces that can be read one at a time. \code{\link[=fit_kme
 \code{vignette("large-data")}.
 }
 \details{
-A first reading checks every piece and draws an even sample of up to 200,000
-rows (fewer above 20 columns, down to 10,000). Starts and the search use the
-sample, so a cluster too rare to appear in it is missed. Exact passes over
-all the pieces then finish the fit. Restarts, and the candidates of
-\code{\link[=select_k]{select_k()}}, share each reading. With \code{init = "auto"}, K-means stops once an
-iteration gains less than \code{1e-8} of its error.
+A first reading checks every piece and draws a weighted sample of up to
+200,000 rows (fewer above 20 columns, down to 10,000), which favours outlying
+rows, small clusters and columns that are seldom observed. Starts and the
+search use the sample. Exact passes over all the pieces then finish the fit,
+and try any small cluster that promises to gain. Restarts, and the candidates
+of \code{\link[=select_k]{select_k()}}, share each reading. With \code{init = "auto"}, K-means stops once
+an iteration gains less than \code{1e-8} of its error.
 
 Columns are matched by name across pieces. A piece may be empty or \code{NULL}.
 One that cannot be read, has other columns, or changes between readings is an
@@ -58,6 +59,11 @@ without them. Each daemon needs mixwell and access to every piece, and \code{rea
 must not rely on the global environment or on attached packages. A daemon
 uses one thread, unless \code{\link[=fit_control]{fit_control()}} or its own option \code{mixwell.threads}
 says otherwise. A piece whose daemon is lost is tried on up to three others.
+
+A call waits for daemons that are busy. If none is connected for 10 seconds,
+it gives an error. For daemons that start slowly, as under a job scheduler,
+set the option \code{mixwell.daemon_wait} to more seconds. A forked process reads
+the pieces itself.
 }
 
 \examples{

@@ -11,18 +11,22 @@ vb_prior(alpha = NULL, m = NULL, beta = NULL, nu = NULL, W = NULL)
 is 1 / k.}
 
 \item{m}{Numeric vector of d prior means, or one for all columns. The default
-is the column means.}
+is the column means, without any wild values (see \code{\link[=fit_control]{fit_control()}}).}
 
 \item{beta}{Positive number: how many observations \code{m} is worth. The default
 is 0.1.}
 
-\item{nu}{Number above d - 1, by default d + 2. For diagonal and spherical
-covariance, a positive number, by default 3.}
+\item{nu}{Number above d - 1, or for diagonal and spherical covariance any
+positive number: the strength of the prior on the precisions. By default it
+is learnt along with \code{W}, between about 1.5 d + 2 and 3 d + 2. If \code{W} is
+given, the default is d + 2. Diagonal and spherical covariance count d as 1.}
 
 \item{W}{Positive definite d x d matrix, or its diagonal, or one number for
 all of the diagonal. The expected precision is \code{nu * W}. By default \code{W} is
 diagonal and learnt by maximising the bound, under the variance floor of
-\code{\link[=fit_control]{fit_control()}}. A \code{W} that is given stays fixed, and no floor applies.}
+\code{\link[=fit_control]{fit_control()}}. A component of wild rows takes no part in that, and
+has a prior centred on itself. A \code{W} that is given stays fixed, and no floor
+applies.}
 }
 \value{
 A list of class \code{mixwell_prior}.

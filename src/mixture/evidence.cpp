@@ -193,9 +193,11 @@ arma::vec doubt_components(const Model& model, const Estimate& estimate) {
   arma::vec limits(counts.n_elem, arma::fill::zeros);
   for (size_t c = 0; c < counts.n_elem; ++c) {
     const size_t o = find_neighbour(estimate, c);
-    if (counts[c] < kOccupied || o == c ||
-        is_wild(estimate.mixture[c].mean, model.columns()))
-      continue;
+    // Wild rows that joined a real cluster would only drive its rows out.
+    const bool is_alone =
+        o == c || (is_wild(estimate.mixture[c].mean, model.columns()) &&
+                   !is_wild(estimate.mixture[o].mean, model.columns()));
+    if (counts[c] < kOccupied || is_alone) continue;
     if (counts[c] < few) limits[c] = policy.decisive;
     if (is_nested(estimate.mixture[c], estimate.mixture[o]))
       limits[c] = HUGE_VAL;

@@ -25,7 +25,8 @@ crossed_rows <- function(n) {
     means <- matrix(stats::rnorm(k * d, sd = 12 / sqrt(2 * d)), k)
     if (min(stats::dist(means)) > 5) break
   }
-  means <- rbind(means, matrix(stats::rnorm(length(far) * d, sd = 60), ncol = d))
+  far_means <- matrix(stats::rnorm(length(far) * d, sd = 60), ncol = d)
+  means <- rbind(means, far_means)
   x <- draw_clusters(sizes, means)
   z <- rep(seq_along(sizes), sizes)
   for (wild in seq_len(if (sometimes()) sample(2, 1) else 0)) {
@@ -57,7 +58,9 @@ crossed_knowledge <- function(rows) {
     known$groups <- z + k * (stats::ave(z, z, FUN = seq_along) %/% size)
   }
   if (sometimes()) {
-    told <- one_of(match(1:k, z), match(2, z), sample(n, n / 100), sample(n, n / 3))
+    told <- one_of(
+      match(1:k, z), match(2, z), sample(n, n / 100), sample(n, n / 3)
+    )
     known$labels <- replace(z, -told, NA)
   }
   if (sometimes()) {

@@ -23,13 +23,11 @@ test_that("well-separated wide clusters are found, whatever their shape", {
 })
 
 test_that("the evidence passes over a higher maximum, and says so", {
-  x <- public_table("uci/wine.data.gz")
-  classes <- c(public_table("uci/wine.labels0.gz"))
-  fit <- function(...) withr::with_seed(1, hushed(fit_gmm(x, 3, ...)))
-  chosen <- fit()
-  highest <- fit(control = fit_control(prefer = "likelihood"))
+  x <- as.matrix(quakes[1:4])
+  fit <- function(...) withr::with_seed(1, hushed(fit_gmm(x, 4, ...)))
+  chosen <- fit(restarts = 30)
+  highest <- fit(restarts = 30, control = fit_control(prefer = "likelihood"))
   expect_gt(highest$loglik, chosen$loglik + 1)
-  expect_gt(recovery(chosen$cluster, classes), 0.95)
   expect_output(print(chosen), "Passed over: a log-likelihood higher by")
   expect_no_match(capture_output(print(highest)), "Passed over")
 

@@ -122,7 +122,9 @@ test_that("wild rows stay out of the learnt prior", {
   x <- as.matrix(USArrests)
   for (covariance in c("full", "diagonal", "tied")) {
     clean <- seeded(fit_vb(x, covariance = covariance))$cluster
-    for (wild in list(1e9, matrix(-9999, 10, 4))[1:(1 + (covariance != "tied"))]) {
+    # A block of equal rows rightly narrows a tied covariance.
+    block <- if (covariance != "tied") list(matrix(-9999, 10, 4))
+    for (wild in c(list(1e9), block)) {
       fit <- seeded(fit_vb(rbind(x, wild), covariance = covariance))
       expect_gt(recovery(fit$cluster[1:50], clean), 0.9)
       expect_never_falls(fit$trace$elbo)
