@@ -24,15 +24,18 @@ test_that("well-separated wide clusters are found, whatever their shape", {
 
 test_that("the evidence passes over a higher maximum, and says so", {
   x <- as.matrix(quakes[1:4])
-  fit <- function(...) withr::with_seed(1, hushed(fit_gmm(x, 4, ...)))
-  chosen <- fit(restarts = 30)
-  highest <- fit(restarts = 30, control = fit_control(prefer = "likelihood"))
-  expect_gt(highest$loglik, chosen$loglik + 1)
-  expect_output(print(chosen), "Passed over: a log-likelihood higher by")
-  expect_no_match(capture_output(print(highest)), "Passed over")
+  fit <- function(seed = 1, ...) withr::with_seed(seed, fit_gmm(x, 4, ...))
+  by_evidence <- lapply(1:5, fit)
+  highest <- lapply(1:5, fit, control = fit_control(prefer = "likelihood"))
+  usual <- function(fits) median(vapply(fits, `[[`, 1, "loglik"))
+  says_so <- function(fit) grepl("Passed over", capture_output(print(fit)))
+  expect_gt(usual(highest), usual(by_evidence) + 10)
+  expect_false(any(vapply(highest, says_so, NA)))
+  chosen <- Find(says_so, by_evidence)
+  expect_gt(max(chosen$starts$loglik), chosen$loglik + 1)
 
   # It is a maximum of the plain likelihood all the same.
-  onward <- fit(init = chosen, control = steps(20))
+  onward <- hushed(fit(init = chosen, control = steps(20)))
   expect_close(onward$loglik, chosen$loglik, 1e-7)
   expect_close(chosen$loglik, reference_e_step(x, chosen)$loglik)
 })
