@@ -89,7 +89,7 @@ bool is_nested(const Component& inner, const Component& outer) {
 
 // How wild a value is says nothing about the clusters. Without this limit, two
 // typos of 1e30 would gain more from a component each than real clusters could.
-Moments tamed(Moments moments, const Columns& columns) {
+Moments winsorised(Moments moments, const Columns& columns) {
   const arma::vec most = moments.count * arma::square(kWild * columns.spread);
   if (arma::all(diagonal_of(moments.scatter) <= most)) return moments;
   if (is_diagonal(moments.scatter)) {
@@ -139,7 +139,7 @@ Verdict weigh_evidence(const Model& model, const Mixture& mixture,
          (std::log(count / n) - (static_cast<double>(d) * (1 + kLog2Pi) +
                                  component.precision.log_det_covariance()) /
                                     2);
-    fitted.push_back(tamed(
+    fitted.push_back(winsorised(
         {count, count, component.mean, count * component.covariance}, columns));
     const double say = is_wild(component.mean, columns) ? 1e-100 : 1;
     pooled += say * fitted[c].scatter;

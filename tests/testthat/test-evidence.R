@@ -47,18 +47,3 @@ test_that("a small distinct cluster needs no more rows than columns", {
   expect_no_warning(fit <- suppressMessages(fit_gmm(x, 2)))
   expect_equal(fit$cluster, z)
 })
-
-test_that("a spurious component is not said to lack rows that it has", {
-  withr::local_seed(1)
-  x <- rbind(matrix(rnorm(120), 60), matrix(rnorm(120, 3), 60))
-  x[1:4, ] <- cbind(c(-1, -0.3, 0.4, 1), c(-1, -0.3, 0.4, 1) + c(0, 1e-5, 0, 0))
-  needle <- c(rep(3, 4), rep(1:2, c(56, 60)))
-  expect_warning(
-    suppressMessages(fit_gmm(x, 3, init = needle)), "Its 4 rows happen to vary"
-  )
-  turn <- 0
-  both <- fit_gmm(x, 3, restarts = 2, init = function(x, k) {
-    if ((turn <<- turn + 1) == 1) needle else rep(1:3, c(60, 30, 30))
-  })
-  expect_output(print(both), "Set aside: 1 run with a higher log-likelihood")
-})

@@ -92,7 +92,7 @@ test_that("a spurious maximum loses to a lower sound one", {
   sliver <- c(rep(3, 4), rep(1:2, c(56, 60)))
   expect_warning(
     alone <- suppressMessages(fit_gmm(x, 3, init = sliver)),
-    class = "mixwell_warning_spurious"
+    "Its 4 rows happen to vary", class = "mixwell_warning_spurious"
   )
   turn <- 0
   both <- fit_gmm(x, 3, restarts = 2, init = function(x, k) {
@@ -100,6 +100,7 @@ test_that("a spurious maximum loses to a lower sound one", {
   })
   expect_equal(both$starts$best, c(FALSE, TRUE))
   expect_lt(both$loglik, alone$loglik)
+  expect_output(print(both), "Set aside: 1 run with a higher log-likelihood")
   expect_false(any(fit_gmm(x, 3)$spurious))
 })
 
