@@ -21,8 +21,9 @@ reference:
 - title: Use a fit
   contents:
   - matches("^(summary|predict|logLik|simulate)[.]")
+  - covariances
   - impute
-- title: Judge a clustering
+- title: Assess a clustering
   contents:
   - compare_clusters
   - sample_clusters

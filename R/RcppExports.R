@@ -9,24 +9,16 @@ cpp_fit_gmm <- function(data, model, request, session) {
     .Call(`_mixwell_cpp_fit_gmm`, data, model, request, session)
 }
 
-cpp_fit_vb <- function(data, code, prior, request, session) {
-    .Call(`_mixwell_cpp_fit_vb`, data, code, prior, request, session)
+cpp_fit_vb <- function(data, model, request, session) {
+    .Call(`_mixwell_cpp_fit_vb`, data, model, request, session)
 }
 
-cpp_count_parameters <- function(code, k, d) {
-    .Call(`_mixwell_cpp_count_parameters`, code, k, d)
+cpp_sweep_gmm <- function(data, test_data, models, requests, rank, finalists, session) {
+    .Call(`_mixwell_cpp_sweep_gmm`, data, test_data, models, requests, rank, finalists, session)
 }
 
-cpp_answer <- function(data, questions, session) {
-    .Call(`_mixwell_cpp_answer`, data, questions, session)
-}
-
-cpp_lowest_keys <- function(data, piece, limit, most, session) {
-    .Call(`_mixwell_cpp_lowest_keys`, data, piece, limit, most, session)
-}
-
-cpp_set_policy <- function(name, value) {
-    .Call(`_mixwell_cpp_set_policy`, name, value)
+cpp_sweep_kmeans <- function(data, requests, rank, session) {
+    .Call(`_mixwell_cpp_sweep_kmeans`, data, requests, rank, session)
 }
 
 cpp_column_moments <- function(data, session) {
@@ -37,16 +29,12 @@ cpp_count_distinct_rows <- function(data, limit) {
     .Call(`_mixwell_cpp_count_distinct_rows`, data, limit)
 }
 
-cpp_dependent_columns <- function(data, session) {
-    .Call(`_mixwell_cpp_dependent_columns`, data, session)
+cpp_empty_rows <- function(data) {
+    .Call(`_mixwell_cpp_empty_rows`, data)
 }
 
 cpp_least_log_densities <- function(training, test, n, session) {
     .Call(`_mixwell_cpp_least_log_densities`, training, test, n, session)
-}
-
-cpp_empty_rows <- function(data) {
-    .Call(`_mixwell_cpp_empty_rows`, data)
 }
 
 cpp_nearest_centres <- function(data, centres, session) {
@@ -57,8 +45,12 @@ cpp_explain <- function(data, mixture, type, session) {
     .Call(`_mixwell_cpp_explain`, data, mixture, type, session)
 }
 
-cpp_student_log_densities <- function(data, mixture, independent, session) {
-    .Call(`_mixwell_cpp_student_log_densities`, data, mixture, independent, session)
+cpp_log_predictive <- function(data, posterior, session) {
+    .Call(`_mixwell_cpp_log_predictive`, data, posterior, session)
+}
+
+cpp_score_held_out <- function(test, mixture, session) {
+    .Call(`_mixwell_cpp_score_held_out`, test, mixture, session)
 }
 
 cpp_expected_table <- function(data, mixture, classes, class_count, session) {
@@ -73,6 +65,22 @@ cpp_draw_points <- function(mixture, from) {
     .Call(`_mixwell_cpp_draw_points`, mixture, from)
 }
 
+cpp_run_passes <- function(data, requests, session) {
+    .Call(`_mixwell_cpp_run_passes`, data, requests, session)
+}
+
+cpp_lowest_keys <- function(data, piece, limit, most, session) {
+    .Call(`_mixwell_cpp_lowest_keys`, data, piece, limit, most, session)
+}
+
+cpp_count_parameters <- function(code, k, d) {
+    .Call(`_mixwell_cpp_count_parameters`, code, k, d)
+}
+
+cpp_dependent_columns <- function(data, session) {
+    .Call(`_mixwell_cpp_dependent_columns`, data, session)
+}
+
 cpp_instruction_sets <- function() {
     .Call(`_mixwell_cpp_instruction_sets`)
 }
@@ -81,11 +89,7 @@ cpp_use_instruction_set <- function(name) {
     .Call(`_mixwell_cpp_use_instruction_set`, name)
 }
 
-cpp_sweep_gmm <- function(data, test_data, models, requests, judge, contenders, session) {
-    .Call(`_mixwell_cpp_sweep_gmm`, data, test_data, models, requests, judge, contenders, session)
-}
-
-cpp_sweep_kmeans <- function(data, requests, judge, session) {
-    .Call(`_mixwell_cpp_sweep_kmeans`, data, requests, judge, session)
+cpp_set_policy <- function(name, value) {
+    .Call(`_mixwell_cpp_set_policy`, name, value)
 }
 

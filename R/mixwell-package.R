@@ -11,7 +11,8 @@
 #' * Entries must be below `1e100` in size, and a column that varies must have
 #'   a standard deviation above `1e-100`.
 #' * A fit whose d x d x k array of covariances would take over 2 GB is refused.
-#'   So is a mixture of over 100,000 components.
+#'   Diagonal and spherical fits need no such array.
+#' * A mixture of over 100,000 components is refused.
 #' * So is any other result, such as an n x k matrix, of over 8 GB.
 #'
 #' @section Options:

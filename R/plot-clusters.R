@@ -42,8 +42,8 @@ plot_clusters <- function(x, cluster, centers = NULL, dims = NULL, truth = NULL,
   means <- class_means(x, codes)
   filled <- function(rows) {
     values <- x[rows, , drop = FALSE]
-    gaps <- is.na(values)
-    replace(values, gaps, means[codes[rows], , drop = FALSE][gaps])
+    absent <- is.na(values)
+    replace(values, absent, means[codes[rows], , drop = FALSE][absent])
   }
   if (!is.null(centers)) {
     centers <- match_centres(centers, levels(classes), data$columns, call)
@@ -114,25 +114,25 @@ plot_fit_clusters <- function(fit, options, call) {
 # `blend` has a colour for each drawn row, or is NULL.
 draw_state <- function(scene, state, options, blend = NULL) {
   projection <- choose_projection(scene, options$dims)
-  verdict <- judge_state(scene, state)
-  labels <- legend_labels(scene$names, verdict$classes)
+  matched <- match_truth(scene, state)
+  labels <- legend_labels(scene$names, matched$classes)
   if (length(projection$labels) == 1) {
     bins <- bin_column(scene, projection$columns)
-    frames <- histogram_frames(scene, state, bins, verdict)
+    frames <- histogram_frames(scene, state, bins, matched)
     notes <- c(
-      describe_errors(verdict, "Ticks"),
+      describe_errors(matched, "Ticks"),
       if (!is.null(blend)) "Top: colours mixed by each row's probabilities.",
-      describe_binning(scene, bins, !is.null(verdict) || !is.null(blend))
+      describe_binning(scene, bins, !is.null(matched) || !is.null(blend))
     )
     return(
       draw_histogram(frames, labels, projection$labels, notes) +
         blend_strip(scene, projection$columns, blend)
     )
   }
-  frames <- scatter_frames(scene, state, projection, options$level, verdict)
+  frames <- scatter_frames(scene, state, projection, options$level, matched)
   frames$points$blend <- blend
   notes <- c(
-    describe_marks(verdict, blend),
+    describe_marks(matched, blend),
     describe_scatter(scene, frames, options$level)
   )
   draw_scatter(frames, labels) + axis_labels(projection, notes)

@@ -1,7 +1,8 @@
 # How many components a posterior occupies.
 
 plot_components <- function(fit, options, call) {
-  if (!inherits(fit, "mixwell_vb")) {
+  posterior <- fit$model[["posterior"]]
+  if (is.null(posterior)) {
     abort(
       c(
         "The {.val components} plot is for the result of {.fn fit_vb}.",
@@ -14,7 +15,7 @@ plot_components <- function(fit, options, call) {
   nsim <- options$nsim
   if (is.null(nsim)) nsim <- max(20, min(1000, 2e7 %/% nrow(fit$data)))
   count <- count_clusters(fit, check_count(nsim, call))
-  shares <- proportions(fit$posterior$alpha)
+  shares <- proportions(posterior$alpha)
   number <- seq_along(shares)
   titles <- c("Component, by expected proportion", "Occupied components")
   bars <- stack_frames(
@@ -30,7 +31,7 @@ plot_components <- function(fit, options, call) {
   )
   notes <- c(
     describe_count(count),
-    if (is_sharded(fit) && nrow(fit$data) < fit$n) {
+    if (holds_sample(fit) && nrow(fit$data) < fit$n) {
       paste0("Draws are of a sample of ", counted(nrow(fit$data), "row"), ".")
     }
   )

@@ -4,7 +4,7 @@ plot_uncertainty <- function(fit, options, call) {
   scene <- fit_scene(fit, options, call)
   state <- fit_state(fit)
   projection <- choose_projection(scene, options$dims)
-  verdict <- judge_state(scene, state)
+  matched <- match_truth(scene, state)
   prob <- drawn_probabilities(fit, scene)
   uncertainty <- 1 - prob[cbind(seq_len(nrow(prob)), max.col(prob, "first"))]
   uncertainty <- pmax(uncertainty, 0)
@@ -15,7 +15,7 @@ plot_uncertainty <- function(fit, options, call) {
     projection$axes <- cbind(projection$axes, 0)
     projection$labels[2] <- "Uncertainty"
   }
-  frames <- scatter_frames(scene, state, projection, 0, verdict)
+  frames <- scatter_frames(scene, state, projection, 0, matched)
   points <- frames$points
   points$weight <- NULL
   points$uncertainty <- uncertainty
@@ -23,11 +23,11 @@ plot_uncertainty <- function(fit, options, call) {
   frames$points <- points[order(uncertainty), ]
   notes <- c(
     "Uncertainty is 1 minus a row's largest probability.",
-    describe_marks(verdict), describe_scatter(scene, frames, 0)
+    describe_marks(matched), describe_scatter(scene, frames, 0)
   )
   limits <- c(0, max(0.5, uncertainty))
   size <- list(by = "uncertainty", name = "Uncertainty", limits = limits)
-  labels <- legend_labels(scene$names, verdict$classes)
+  labels <- legend_labels(scene$names, matched$classes)
   draw_scatter(frames, labels, size = if (!flat) size) +
     (if (flat) ggplot2::scale_y_continuous(limits = limits)) +
     axis_labels(projection, notes)
@@ -38,8 +38,7 @@ density_shares <- c(0.25, 0.5, 0.8, 0.95, 0.99)
 plot_density <- function(fit, options, call) {
   scene <- fit_scene(fit, options, call)
   state <- fit_state(fit)
-  state[c("proportions", "covariances")] <-
-    as_mixture(fit)[c("proportions", "covariances")]
+  state$mixture <- as_mixture(fit$model)
   projection <- choose_projection(scene, options$dims)
   if (length(projection$labels) == 1) {
     return(draw_state(scene, state, options))
@@ -94,15 +93,16 @@ density_grid <- function(state, projection, extent, size = 150) {
   cell <- c(x[2] - x[1], y[2] - y[1])
   grid <- cbind(rep(x, size), rep(y, each = size))
   centres <- project_points(projection, state$centres)
+  proportions <- state$mixture$proportions
   density <- 0
   for (component in state$shown) {
-    covariance <- project_covariance(projection, state$covariances, component)
+    covariance <- project_mixture(state$mixture, projection$axes, component)
     axes <- eigen(covariance / outer(cell, cell), symmetric = TRUE)
     # A component thinner than a cell would slip between the grid's points.
     variances <- pmax(axes$values, 0.5)
     offsets <- (t(grid) - centres[component, ]) / cell
     distances <- colSums(crossprod(axes$vectors, offsets)^2 / variances)
-    density <- density + state$proportions[component] * exp(-distances / 2) /
+    density <- density + proportions[component] * exp(-distances / 2) /
       (2 * pi * sqrt(prod(variances)) * prod(cell))
   }
   new_frame(list(x = grid[, 1], y = grid[, 2], density = density))

@@ -23,7 +23,7 @@ bin_column <- function(scene, column) {
 
 # The `bars`, `curves`, `total`, `centres` and `wrong` rows of one panel.
 histogram_frames <- function(scene, state, bins,
-                             verdict = judge_state(scene, state)) {
+                             matched = match_truth(scene, state)) {
   k <- length(scene$names)
   breaks <- bins$breaks
   count <- length(breaks) - 1L
@@ -36,7 +36,7 @@ histogram_frames <- function(scene, state, bins,
     ymin = c(top - density), ymax = c(top), cluster = factor(row(top), 1:k)
   ))
   shown <- state$shown
-  wrong <- scene$rows[which(as.logical(verdict$wrong[scene$rows]))]
+  wrong <- scene$rows[which(as.logical(matched$wrong[scene$rows]))]
   wrong <- unname(scene$x[wrong, bins$column])
   c(
     list(
@@ -52,12 +52,13 @@ histogram_frames <- function(scene, state, bins,
 }
 
 density_curves <- function(state, bins, k) {
-  if (is.null(state$covariances)) {
+  if (is.null(state$mixture)) {
     return(list(curves = NULL, total = NULL))
   }
   shown <- state$shown
   means <- unname(state$centres[shown, bins$column])
-  sds <- sqrt(unname(state$covariances[bins$column, bins$column, shown]))
+  sds <- sqrt(unname(mixture_variances(state$mixture)[shown, bins$column]))
+  proportions <- state$mixture$proportions[shown]
   ends <- range(bins$breaks, means)
   # Each component adds points of its own, so that no narrow peak is missed.
   x <- c(
@@ -67,7 +68,7 @@ density_curves <- function(state, bins, k) {
   margin <- 0.1 * diff(ends)
   x <- sort(x[x >= ends[1] - margin & x <= ends[2] + margin])
   curves <- lapply(seq_along(shown), function(i) {
-    y <- state$proportions[shown[i]] * stats::dnorm(x, means[i], sds[i])
+    y <- proportions[i] * stats::dnorm(x, means[i], sds[i])
     new_frame(list(x = x, y = y))
   })
   total <- Reduce(`+`, lapply(curves, `[[`, "y"))

@@ -26,7 +26,7 @@ image_shape <- function(image, d, call) {
 }
 
 draw_images <- function(fit, shape) {
-  means <- cluster_centres(fit)
+  means <- model_centres(fit$model)
   # Empty columns were left out of the fit, but keep their place in the image.
   place <- fit$columns$kept[col(means)] - 1
   shares <- paste0(signif(100 * proportions(fit$size), 2), "%")
@@ -56,7 +56,7 @@ draw_images <- function(fit, shape) {
 }
 
 draw_profiles <- function(fit, scene) {
-  means <- cluster_centres(fit)
+  means <- model_centres(fit$model)
   d <- ncol(means)
   spread <- column_spread(scene)
   values <- means

@@ -6,18 +6,18 @@ plot_pairs <- function(fit, options, call) {
     return(plot_fit_clusters(fit, options, call))
   }
   columns <- if (is.null(options$dims)) {
-    telling_columns(fit, fit_scene(fit, options, call), 5)
+    separating_columns(fit, fit_scene(fit, options, call), 5)
   } else {
     check_dims(options$dims, fit$data, 2:12, call)
   }
   pairs <- which(upper.tri(diag(length(columns))), arr.ind = TRUE)
   scene <- fit_scene(fit, options, call, nrow(pairs))
   state <- fit_state(fit)
-  verdict <- judge_state(scene, state)
+  matched <- match_truth(scene, state)
   blend <- if (options$soft) blend_colours(drawn_probabilities(fit, scene))
   panels <- lapply(seq_len(nrow(pairs)), function(i) {
     projection <- column_projection(scene, columns[pairs[i, ]])
-    frames <- scatter_frames(scene, state, projection, options$level, verdict)
+    frames <- scatter_frames(scene, state, projection, options$level, matched)
     frames$points$blend <- blend
     frames
   })
@@ -29,24 +29,24 @@ plot_pairs <- function(fit, options, call) {
         length(columns), d
       )
     },
-    describe_marks(verdict, blend),
+    describe_marks(matched, blend),
     describe_scatter(scene, frames, options$level)
   )
   # Panels go by position, since names may repeat.
   names <- two_lines(
     column_names(fit$data)[columns], max(7, 48 %/% (length(columns) - 1))
   )
-  labels <- legend_labels(scene$names, verdict$classes)
+  labels <- legend_labels(scene$names, matched$classes)
   draw_scatter(frames, labels, nrow(pairs)) +
     pairs_grid(pairs, names) +
     ggplot2::labs(x = NULL, y = NULL, caption = as_caption(notes))
 }
 
 # The columns with the largest share of their variance between the clusters.
-telling_columns <- function(fit, scene, count) {
+separating_columns <- function(fit, scene, count) {
   scene$standardize <- TRUE
   spread <- column_spread(scene)
-  offsets <- (t(cluster_centres(fit)) - spread$means) / spread$scales
+  offsets <- (t(model_centres(fit$model)) - spread$means) / spread$scales
   between <- signif(c(offsets^2 %*% fit$size), 8) * (fit$k > 1)
   sort(utils::head(order(-between), count))
 }

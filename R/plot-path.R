@@ -55,21 +55,12 @@ choose_iterations <- function(iterations, last, most, call) {
 
 # The clustering that earlier `parameters` of the fit would have given.
 state_at <- function(fit, parameters, call) {
-  model <- parameters
-  if (inherits(fit, "mixwell_kmeans")) {
-    model <- fit
-    model$centers <- parameters
-  }
-  state <- fit_state(model)
-  state$cluster <- unname(
-    predict_rows(model, training_data(fit), "cluster", new_session(call))
+  earlier <- model_at(fit$model, parameters)
+  cluster <- predict_rows(
+    earlier, training_data(fit), "cluster", new_session(call)
   )
-  if (inherits(fit, "mixwell_vb")) {
-    # An emptied component is just the prior.
-    has_rows <- tabulate(state$cluster, model$k) > 0
-    state$shown <- which(has_rows | model$proportions * fit$n >= 1)
-  }
-  state
+  shown <- components_in_use(fit$model, earlier, cluster, fit$n)
+  new_state(earlier, cluster, shown)
 }
 
 draw_states <- function(fit, states, titles, options, call, note = NULL) {
@@ -78,15 +69,15 @@ draw_states <- function(fit, states, titles, options, call, note = NULL) {
   k <- max(unlist(lapply(states, `[[`, "shown")))
   scene$names <- as.character(seq_len(k))
   projection <- choose_projection(scene, options$dims)
-  verdicts <- lapply(states, judge_state, scene = scene)
+  matches <- lapply(states, match_truth, scene = scene)
   if (!is.null(scene$truth)) {
-    errors <- format_count(vapply(verdicts, `[[`, 0, "errors"))
+    errors <- format_count(vapply(matches, `[[`, 0, "errors"))
     titles <- paste0(titles, ": ", errors, " wrong")
   }
   gather <- function(frames_of, ...) {
     frames <- Map(
-      function(state, verdict) frames_of(scene, state, ..., verdict = verdict),
-      states, verdicts
+      function(state, matched) frames_of(scene, state, ..., matched = matched),
+      states, matches
     )
     stack_panels(frames, panel = factor(titles, titles))
   }

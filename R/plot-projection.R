@@ -104,11 +104,6 @@ project_points <- function(projection, x) {
   unname(x %*% projection$axes[used, , drop = FALSE])
 }
 
-project_covariance <- function(projection, covariances, component) {
-  axes <- projection$axes
-  crossprod(axes, slice(covariances, component) %*% axes)
-}
-
 # The contour that holds `level` of a bivariate Gaussian: a circle of the
 # chi-squared radius, through the Cholesky factor. That is written out because
 # chol() refuses a flat ellipse.

@@ -2,7 +2,7 @@
 
 # The `points`, `centres` and `ellipses` of one panel, as data frames.
 scatter_frames <- function(scene, state, projection, level,
-                           verdict = judge_state(scene, state)) {
+                           matched = match_truth(scene, state)) {
   rows <- scene$rows
   codes <- function(cluster) factor(cluster, seq_along(scene$names))
   position <- project_points(projection, scene$filled(rows))
@@ -14,13 +14,13 @@ scatter_frames <- function(scene, state, projection, level,
     )))
   )
   points$weight <- scene$weights[rows]
-  points$wrong <- verdict$wrong[rows]
+  points$wrong <- matched$wrong[rows]
 
   shown <- state$shown
   centres <- project_points(projection, state$centres)
-  ellipses <- if (!is.null(state$covariances) && level > 0) {
+  ellipses <- if (!is.null(state$mixture) && level > 0) {
     outlines <- lapply(shown, function(component) {
-      covariance <- project_covariance(projection, state$covariances, component)
+      covariance <- project_mixture(state$mixture, projection$axes, component)
       ellipse_points(centres[component, ], covariance, level)
     })
     stack_frames(outlines, cluster = codes(shown))

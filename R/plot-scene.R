@@ -2,11 +2,11 @@
 #
 # A "scene" has the data `x`, its `weights`, `cluster` and `truth`, and:
 # * `present`: the rows that count. `rows`: those that are drawn as points.
-# * `filled(rows)`: those rows of `x` with their gaps filled.
+# * `filled(rows)`: those rows of `x` with their missing values imputed.
 # * `names`: the clusters' names. `standardize`: TRUE, FALSE or NULL for either.
 #
 # A "state" is one clustering of a scene: `cluster` and `centres`, and for a
-# mixture `covariances` and `proportions`. `shown` lists the components to draw.
+# soft one its `mixture`. `shown` lists the components to draw.
 
 new_scene <- function(x, cluster, names, filled, options, call,
                       weights = NULL) {
@@ -41,8 +41,8 @@ check_labelled <- function(truth, call) {
 # The `panels` share the points that may be drawn.
 fit_scene <- function(fit, options, call, panels = 1) {
   options$max_points <- ceiling(options$max_points / panels)
-  if (is.null(options$standardize) && inherits(fit, "mixwell_kmeans")) {
-    options$standardize <- !is.null(fit$scale)
+  if (is.null(options$standardize)) {
+    options$standardize <- model_traits(fit$model)$standardize
   }
   filled <- function(rows) {
     x <- fit$data[rows, , drop = FALSE]
@@ -52,16 +52,19 @@ fit_scene <- function(fit, options, call, panels = 1) {
     fit$data, unname(fit$cluster), as.character(seq_len(fit$k)), filled,
     options, call, fit$weights
   )
-  scene$sampled_from <- if (is_sharded(fit)) fit$n
+  scene$sampled_from <- if (holds_sample(fit)) fit$n
   scene
 }
 
-fit_state <- function(fit) {
+new_state <- function(model, cluster, shown) {
   list(
-    cluster = unname(fit$cluster), centres = cluster_centres(fit),
-    covariances = fit$covariances, proportions = fit$proportions,
-    shown = seq_len(fit$k)
+    cluster = unname(cluster), centres = model_centres(model),
+    mixture = if (model_traits(model)$soft) model, shown = shown
   )
+}
+
+fit_state <- function(fit) {
+  new_state(fit$model, fit$cluster, seq_len(fit$k))
 }
 
 # Spreads positions over (0, 1) by the golden ratio. Unlike a stride it cannot
@@ -101,15 +104,16 @@ drawn_probabilities <- function(fit, scene) {
   data <- training_data(fit)
   session <- new_session(scene$call)
   if (!is.null(data$groups)) {
-    prob <- predict_rows(fit, data, "prob", session)
+    prob <- predict_rows(fit$model, data, "prob", session)
     return(unname(prob[scene$rows, , drop = FALSE]))
   }
-  unname(predict_rows(fit, subset_view(data, scene$rows), "prob", session))
+  drawn <- subset_view(data, scene$rows)
+  unname(predict_rows(fit$model, drawn, "prob", session))
 }
 
 # Each cluster's class under the best matching, and whether each row is `wrong`
 # by it (NA without a label).
-judge_state <- function(scene, state) {
+match_truth <- function(scene, state) {
   if (is.null(scene$truth)) {
     return(NULL)
   }
@@ -126,22 +130,22 @@ judge_state <- function(scene, state) {
   wrong <- expected[state$cluster] != codes
   list(
     classes = levels(scene$truth)[matching], wrong = wrong,
-    errors = sum(wrong[present], na.rm = TRUE), judged = sum(table)
+    errors = sum(wrong[present], na.rm = TRUE), compared = sum(table)
   )
 }
 
-describe_errors <- function(verdict, marked) {
-  if (!is.null(verdict)) {
+describe_errors <- function(matched, marked) {
+  if (!is.null(matched)) {
     sprintf(
       "%s: %s of %s at odds with the true class.", marked,
-      format_count(verdict$errors), counted(verdict$judged, "row")
+      format_count(matched$errors), counted(matched$compared, "row")
     )
   }
 }
 
-describe_marks <- function(verdict, blend = NULL) {
+describe_marks <- function(matched, blend = NULL) {
   c(
-    describe_errors(verdict, "Ringed"),
+    describe_errors(matched, "Ringed"),
     if (!is.null(blend)) "Colours are mixed by each row's probabilities."
   )
 }

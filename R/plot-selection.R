@@ -20,7 +20,7 @@
 #' plot(select_k(faithful, 1:4, criterion = "cv", folds = 5))
 plot.mixwell_selection <- function(x, type = NULL, ...) {
   call <- environment()
-  check_format(x, call)
+  x <- in_current_format(x, call)
   if (is.null(type)) type <- if (is_held_out(x)) "held_out" else x$criterion
   scores <- intersect(names(score_titles), names(x$table))
   fit_types <- names(plot_types())
@@ -42,7 +42,7 @@ plot.mixwell_selection <- function(x, type = NULL, ...) {
   }
   notes <- c(
     describe_choice(x), drawn$notes,
-    if (any(nzchar(table$note))) "Crossed: spurious or otherwise unsound.",
+    if (any(nzchar(table$note))) "Crossed: spurious or otherwise degenerate.",
     if (any(failed)) {
       paste("Left out:", counted(sum(failed), "candidate"), "with no fit.")
     }

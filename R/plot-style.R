@@ -119,15 +119,3 @@ name_axis <- function(names) {
 spaced_breaks <- function(n, most) {
   seq(1, n, by = ceiling(n / most))
 }
-
-# Stacks data frames, and gives each one's rows its values of the `...`.
-stack_frames <- function(frames, ...) {
-  sizes <- vapply(frames, NROW, 1L)
-  if (sum(sizes) == 0) {
-    return(NULL)
-  }
-  stacked <- do.call(rbind, c(unname(frames), make.row.names = FALSE))
-  keys <- lapply(list(...), rep, sizes)
-  stacked[names(keys)] <- keys
-  stacked
-}

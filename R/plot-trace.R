@@ -1,14 +1,11 @@
 # The objective at each iteration.
 
 plot_trace <- function(fit, options, call) {
-  method <- fit_method(fit)
-  objective <- objective_names[[method]]
-  divisor <- if (method == "kmeans") fit$n else 1
-  title <- switch(method,
-    kmeans = "Sum of squares / n",
-    gmm = "Log-likelihood",
-    vb = "Variational lower bound"
-  )
+  traits <- model_traits(fit$model)
+  objective <- traits$objective
+  title <- traits$title
+  divisor <- if (traits$per_row) fit$n else 1
+  has_bound <- "lower_bound" %in% names(fit$trace)
   line <- function(trace, column, start) {
     new_frame(list(
       iteration = trace$iteration, value = trace[[column]] / divisor,
@@ -21,11 +18,11 @@ plot_trace <- function(fit, options, call) {
   others <- fit$traces[fit$traces$start %in% setdiff(comparable, best), ]
   lines <- list(
     if (options$all_starts) line(others, objective, others$start),
-    if (method == "gmm") line(fit$trace, "lower_bound", best),
+    if (has_bound) line(fit$trace, "lower_bound", best),
     line(fit$trace, objective, best)
   )
   series <- c(
-    "Other starts", "Lower bound", if (method == "gmm") title else "Best start"
+    "Other starts", "Lower bound", if (has_bound) title else "Best start"
   )
   lines <- stack_frames(lines, series = factor(series, rev(series)))
   sampled <- nrow(fit$starts) - length(comparable)

@@ -27,15 +27,15 @@
 #'   all allowed components, and the distribution of the number occupied. Only
 #'   this type uses random numbers.
 #'
-#' Where probabilities or densities are needed, K-means is read as the mixture
+#' Where probabilities or densities are needed, K-means is scored as the mixture
 #' that [logLik()][logLik.mixwell_fit()] describes.
 #'
 #' A cluster's colour depends only on its number. The first ten colours are from
 #' palettes for colour-blind readers, and up to ten clusters also differ by
-#' symbol. A row with gaps is drawn faintly at its [impute()]d values. Weights
-#' set the points' sizes, and rows of weight 0 are left out. The caption says
-#' what was thinned, imputed or left out. A fit to [shards()] is drawn from its
-#' `sample` of the rows, and `truth` is then for those.
+#' symbol. A row with missing values is drawn faintly where [impute()] puts it.
+#' Weights set the points' sizes, and rows of weight 0 are left out. The caption
+#' says what was thinned, imputed or left out. A fit to [shards()] is drawn from
+#' its `sample` of the rows, and `truth` is then for those.
 #'
 #' @param x,object A [fit][mixwell_fit].
 #' @param type A string from the list below.
@@ -80,7 +80,7 @@ plot.mixwell_fit <- function(x, type = "clusters", ..., dims = NULL,
                              all_starts = FALSE, iterations = NULL,
                              image = NULL, nsim = NULL) {
   call <- environment()
-  check_format(x, call)
+  x <- in_current_format(x, call)
   check_dots_empty(...)
   types <- plot_types()
   check_choice(type, names(types), call)
@@ -119,12 +119,13 @@ plot_types <- function() {
 
 check_options_apply <- function(given, type, call) {
   uses <- lapply(plot_types(), `[[`, "options")
-  idle <- setdiff(given, uses[[type]])[1]
-  if (!is.na(idle)) {
+  unused <- setdiff(given, uses[[type]])[1]
+  if (!is.na(unused)) {
+    types <- names(Filter(function(options) unused %in% options, uses))
     abort(
       c(
-        "{.arg {idle}} has no meaning for the {.val {type}} plot.",
-        i = "It is for {.val {names(Filter(function(x) idle %in% x, uses))}}."
+        "{.arg {unused}} has no meaning for the {.val {type}} plot.",
+        i = "It is for {.val {types}}."
       ),
       "argument", call
     )

@@ -1,42 +1,47 @@
 # Sharded data as a fit's "data" list (see prepare_data()). Its `x` is a sample
 # that favours rare rows, which its view's `weights` make up for. The first
-# `even` rows are an even sample, in random order. Its `moments` and `n` are
-# exact, and its view's `pieces` makes exact passes.
+# `uniform` rows are a uniform sample, in random order. Its `moments` and `n`
+# are exact, and its view's `shards` makes exact passes.
 
-prepare_shards <- function(shards, session, call) {
+prepare_shards <- function(shards, session, call, weights, groups, labels) {
+  given <- lengths(list(weights = weights, groups = groups, labels = labels))
+  for (name in names(which(given > 0))) {
+    refuse_with_shards(paste0("`", name, "`"), call)
+  }
   reading <- new_reading(shards, session$requested, call)
   scan <- scan_pieces(reading)
   if (scan$n == 0) {
     abort("{.arg x} has no rows with values in any piece.", "data", call)
   }
-  even_keys <- scan$keys * scan$boosts
-  order <- order(even_keys)
+  uniform_keys <- scan$keys * scan$boosts
+  order <- order(uniform_keys)
   x <- scan$x[order, , drop = FALSE]
   weights <- if (scan$limit < 1) pmax(scan$limit, 1 / scan$boosts[order])
   moments <- scan$moments
   moments$variance <- moments$squares / pmax(moments$weight - 1, 1)
   data <- list(
     x = x, view = list(x = x, weights = weights), moments = moments,
-    n = scan$n, even = sum(even_keys < scan$limit)
+    n = scan$n, uniform = sum(uniform_keys < scan$limit)
   )
   kept <- which(moments$weight > 0)
   if (length(kept) < ncol(x)) {
     data <- keep_columns(data, kept)
   }
-  data$has_gaps <- data$view$has_gaps <- any(data$moments$gaps > 0)
+  data$has_missing <- data$view$has_missing <- any(data$moments$missing > 0)
   check_variation(data$x, data$moments, "x", call)
   data$columns <- describe_columns(
     colnames(data$x), length(kept), kept, ncol(x)
   )
 
   reading$columns <- data$columns
-  reading$prints <- scan$prints
+  reading$fingerprints <- scan$fingerprints
   total <- function(...) sum_over_pieces(reading, list(...), session)
-  data$view$pieces <- list(
+  data$view$shards <- list(
     n = scan$n, mean = data$moments$mean, variance = data$moments$variance,
     count = length(shards$pieces), total = total,
-    fetch = function(questions) total(step = "answer", questions = questions)
+    fetch = function(requests) total(step = "passes", requests = requests)
   )
+  data$identifiers <- warn_of_identifiers(data$x, data$moments, "x")
   data
 }
 
@@ -45,9 +50,9 @@ sample_size <- function(d) {
 }
 
 # The first reading: the columns, their moments, the sample, and for each piece
-# a `print` by which to know it again.
+# its moments as a fingerprint, by which a later change is noticed.
 scan_pieces <- function(reading) {
-  scan <- list(n = 0, limit = 1, prints = list())
+  scan <- list(n = 0, limit = 1, fingerprints = list())
   visit_pieces(
     reading, function(index) list(step = "scan", limit = scan$limit),
     function(index, found) {
@@ -66,7 +71,7 @@ add_to_scan <- function(scan, found, index, reading) {
   }
   order <- match_piece_columns(found$x, scan, index, reading)
   moments <- lapply(found$moments, `[`, order)
-  scan$prints[[index]] <- moments
+  scan$fingerprints[[index]] <- moments
   moments$squares <- moments$variance * (moments$weight - (moments$weight > 1))
   scan$moments <- if (scan$n == 0) {
     moments
@@ -114,7 +119,8 @@ pool_moments <- function(a, b) {
   share <- b$weight / pmax(weight, 1)
   apart <- b$mean - a$mean
   list(
-    mean = a$mean + share * apart, weight = weight, gaps = a$gaps + b$gaps,
+    mean = a$mean + share * apart, weight = weight,
+    missing = a$missing + b$missing,
     squares = a$squares + b$squares + a$weight * share * apart^2
   )
 }
@@ -159,7 +165,7 @@ sum_over_pieces <- function(reading, job, session) {
 
 # Rows may come in another order, as from a database, and so round differently.
 check_unchanged <- function(result, index, reading) {
-  before <- if (index <= length(reading$prints)) reading$prints[[index]]
+  before <- reading$fingerprints[index][[1]]
   same <- is.null(before) == (result$n == 0)
   if (same && result$n > 0) {
     before <- lapply(before, `[`, reading$columns$kept)
@@ -179,12 +185,4 @@ check_unchanged <- function(result, index, reading) {
       "shards", reading$call
     )
   }
-}
-
-# The log-likelihood and log certainty of a mixture over a view's rows.
-score_rows <- function(view, mixture, session) {
-  if (is.null(view$pieces)) {
-    return(cpp_explain(view, mixture, "loglik", session))
-  }
-  view$pieces$total(step = "score", model = mixture)[[1]]
 }

@@ -29,7 +29,7 @@ piece_steps <- list(
       return(list(n = 0))
     }
     d <- length(piece$moments$mean)
-    view <- list(x = piece$x, has_gaps = any(piece$moments$gaps > 0))
+    view <- list(x = piece$x, has_missing = any(piece$moments$missing > 0))
     drawn <- cpp_lowest_keys(
       view, task$index, task$job$limit, sample_size(d) + 1L, session
     )
@@ -38,8 +38,8 @@ piece_steps <- list(
       boosts = drawn$boosts, x = piece_rows(piece$x, drawn$rows)
     )
   },
-  answer = function(task, session) {
-    sum_piece(task, session, cpp_answer, task$job$questions, session)
+  passes = function(task, session) {
+    sum_piece(task, session, cpp_run_passes, task$job$requests, session)
   },
   score = function(task, session) {
     sum_piece(task, session, function(view) {
@@ -77,7 +77,7 @@ sum_piece <- function(task, session, summarise, ...) {
     x <- if (is.list(x)) x[chosen] else x[, chosen, drop = FALSE]
   }
   moments <- lapply(piece$moments, `[`, chosen)
-  view <- list(x = x, has_gaps = any(moments$gaps > 0))
+  view <- list(x = x, has_missing = any(moments$missing > 0))
   list(n = piece$n, moments = moments, sums = summarise(view, ...))
 }
 
@@ -118,17 +118,18 @@ read_piece <- function(table, session) {
   plain <- is.data.frame(table) && length(table) > 0 &&
     all(vapply(table, function(column) is.vector(column, "numeric"), NA))
   x <- if (plain) lapply(table, as.double) else as_points(table, "piece", NULL)
-  view <- list(x = x, has_gaps = TRUE)
+  view <- list(x = x, has_missing = TRUE)
   moments <- cpp_column_moments(view, session)
   if (any(moments$too_large > 0)) {
     scan_columns(as_points(table, "piece", NULL), session, "piece", NULL)
   }
   n <- NROW(table)
-  empty <- if (all(moments$gaps > 0)) cpp_empty_rows(view)
+  empty <- if (all(moments$missing > 0)) cpp_empty_rows(view)
   if (length(empty) > 0) {
     x <- piece_rows(x, -empty)
     n <- n - length(empty)
-    moments$gaps <- moments$gaps - length(empty)
+    moments$missing <- moments$missing - length(empty)
   }
-  list(x = x, n = n, moments = moments[c("mean", "variance", "weight", "gaps")])
+  moments$too_large <- NULL
+  list(x = x, n = n, moments = moments)
 }

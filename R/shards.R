@@ -88,10 +88,6 @@ print.mixwell_shards <- function(x, ...) {
   invisible(x)
 }
 
-is_shards <- function(x) {
-  inherits(x, "mixwell_shards")
-}
-
 # Its number, and its name or value where that says more.
 name_piece <- function(shards, index) {
   piece <- shards$pieces[[index]]
@@ -100,87 +96,4 @@ name_piece <- function(shards, index) {
     name <- if (is.atomic(piece) && length(piece) == 1) as.character(piece)
   }
   paste0(index, if (!is.null(name)) paste0(" (", encodeString(name), ")"))
-}
-
-refuse_with_shards <- function(what, call) {
-  abort(
-    c(
-      "{what} cannot be used with {.fn shards}, as it needs every row at hand.",
-      i = "Leave it out, or fit rows that are in memory."
-    ),
-    "shards", call
-  )
-}
-
-# Drops the rows from a fit that was built on the sample of sharded data.
-without_rows <- function(fit, data) {
-  source <- data$view$pieces
-  if (is.null(source)) {
-    return(fit)
-  }
-  if (!inherits(fit, "mixwell_gmm")) {
-    fit$loglik <- score_rows(data$view, scored_mixture(fit), NULL)[1]
-  }
-  kept <- seq_len(min(data$even, 10000))
-  fit$sample <- list(
-    data = fit$data[kept, , drop = FALSE], cluster = fit$cluster[kept]
-  )
-  fit$pieces <- source$count
-  fit$missing <- sum(data$moments$gaps)
-  fit[c("cluster", "data")] <- NULL
-  fit
-}
-
-is_sharded <- function(fit) {
-  is.list(fit) && !is.null(fit[["pieces"]])
-}
-
-# A fit whose rows are its sample, if it has no others.
-with_sample_rows <- function(fit) {
-  if (is_sharded(fit)) fit[c("data", "cluster")] <- fit$sample
-  fit
-}
-
-check_has_rows <- function(fit, call) {
-  if (is_sharded(fit) && is.null(fit[["data"]])) {
-    abort(
-      c(
-        "A fit to {.fn shards} holds no rows.",
-        i = "Give it rows through {.fn predict}, or use its {.field sample}."
-      ),
-      "shards", call
-    )
-  }
-  if (inherits(fit, "mixwell_fit") && is.null(fit[["data"]])) {
-    abort(
-      c(
-        "This fit's data has been removed, as by {.fn butcher::axe_data}.",
-        i = "Give it rows through {.fn predict}, or use the original fit."
-      ),
-      "data", call
-    )
-  }
-}
-
-predict_shards <- function(object, shards, type, each, call) {
-  if (!is.function(each)) {
-    abort_argument(
-      each, "each", "a function of a result and its piece", call,
-      "Results for {.fn shards} are handed over one piece at a time."
-    )
-  }
-  reading <- new_reading(shards, NULL, call)
-  reading$cache <- 0
-  reading$columns <- model_columns(object)
-  model <- object
-  model[c("data", "cluster", "sample", "call", "traces")] <- NULL
-  returned <- vector("list", length(shards$pieces))
-  names(returned) <- names(shards$pieces)
-  visit_pieces(
-    reading, function(index) list(step = "predict", model = model, type = type),
-    function(index, result) {
-      returned[index] <<- list(each(result$values, shards$pieces[[index]]))
-    }
-  )
-  invisible(returned)
 }

@@ -19,12 +19,12 @@ ablate <- function(title, rules, measure) {
 
 mixture_rules <- list(
   `Learning the prior's strength` = list(
-    mixture.least_prior_rows = 0, mixture.most_prior_rows = 0
+    gaussian.least_prior_rows = 0, gaussian.most_prior_rows = 0
   ),
   `Learning the evidence's prior` = list(mixture.prior_steps = 0),
-  `Near-singular components` = list(mixture.near_singular = 0),
+  `Near-singular components` = list(gaussian.near_singular = 0),
   `Decisive evidence for few rows` = list(mixture.decisive = 0),
-  `Nested components` = list(mixture.nested = 0),
+  `Nested components` = list(gaussian.nested = 0),
   `Half of the starts` = list(mixture.starts = 5),
   `VB's second starts` = list(mixture.second_starts = 0),
   `Tied iterations` = list(mixture.tied_iterations = 0),
@@ -68,13 +68,13 @@ sections$`mixture-ablation` <- function() {
 
 kmeans_rules <- list(
   `Breathing` = list(
-    kmeans.breath = 0, kmeans.patience = 0, kmeans.rugged_patience = 0
+    kmeans.breath = 0, kmeans.patience = 0, kmeans.small_cluster_patience = 0
   ),
-  `Random breaths` = list(kmeans.patience = 0, kmeans.rugged_patience = 0),
+  `Random breaths` = list(kmeans.patience = 0, kmeans.small_cluster_patience = 0),
   `Single-point moves` = list(
     kmeans.small_cluster = 0, kmeans.large_cluster = 0
   ),
-  `More than two runs` = list(kmeans.most_runs = 0, kmeans.rugged_runs = 2),
+  `More than two runs` = list(kmeans.most_runs = 0, kmeans.small_cluster_runs = 2),
   `Regions` = list(kmeans.region_centres = 1e6),
   `Relocation` = list(kmeans.relocation_promise = 1e300),
   `Close optima` = list(kmeans.close_optima = 1),

@@ -27,7 +27,8 @@ Errors, warnings and messages have the classes \code{mixwell_error},
 \item Entries must be below \code{1e100} in size, and a column that varies must have
 a standard deviation above \code{1e-100}.
 \item A fit whose d x d x k array of covariances would take over 2 GB is refused.
-So is a mixture of over 100,000 components.
+Diagonal and spherical fits need no such array.
+\item A mixture of over 100,000 components is refused.
 \item So is any other result, such as an n x k matrix, of over 8 GB.
 }
 }

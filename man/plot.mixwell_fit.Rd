@@ -98,15 +98,15 @@ all allowed components, and the distribution of the number occupied. Only
 this type uses random numbers.
 }
 
-Where probabilities or densities are needed, K-means is read as the mixture
+Where probabilities or densities are needed, K-means is scored as the mixture
 that \link[=logLik.mixwell_fit]{logLik()} describes.
 
 A cluster's colour depends only on its number. The first ten colours are from
 palettes for colour-blind readers, and up to ten clusters also differ by
-symbol. A row with gaps is drawn faintly at its \code{\link[=impute]{impute()}}d values. Weights
-set the points' sizes, and rows of weight 0 are left out. The caption says
-what was thinned, imputed or left out. A fit to \code{\link[=shards]{shards()}} is drawn from its
-\code{sample} of the rows, and \code{truth} is then for those.
+symbol. A row with missing values is drawn faintly where \code{\link[=impute]{impute()}} puts it.
+Weights set the points' sizes, and rows of weight 0 are left out. The caption
+says what was thinned, imputed or left out. A fit to \code{\link[=shards]{shards()}} is drawn from
+its \code{sample} of the rows, and \code{truth} is then for those.
 }
 \examples{
 set.seed(1)

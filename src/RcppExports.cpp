@@ -37,65 +37,44 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_fit_vb
-Rcpp::List cpp_fit_vb(const Rcpp::List& data, const std::string& code, const Rcpp::List& prior, const Rcpp::List& request, const Rcpp::List& session);
-RcppExport SEXP _mixwell_cpp_fit_vb(SEXP dataSEXP, SEXP codeSEXP, SEXP priorSEXP, SEXP requestSEXP, SEXP sessionSEXP) {
+Rcpp::List cpp_fit_vb(const Rcpp::List& data, const Rcpp::List& model, const Rcpp::List& request, const Rcpp::List& session);
+RcppExport SEXP _mixwell_cpp_fit_vb(SEXP dataSEXP, SEXP modelSEXP, SEXP requestSEXP, SEXP sessionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type code(codeSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type prior(priorSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type request(requestSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_fit_vb(data, code, prior, request, session));
+    rcpp_result_gen = Rcpp::wrap(cpp_fit_vb(data, model, request, session));
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_count_parameters
-double cpp_count_parameters(const std::string& code, int k, int d);
-RcppExport SEXP _mixwell_cpp_count_parameters(SEXP codeSEXP, SEXP kSEXP, SEXP dSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const std::string& >::type code(codeSEXP);
-    Rcpp::traits::input_parameter< int >::type k(kSEXP);
-    Rcpp::traits::input_parameter< int >::type d(dSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_count_parameters(code, k, d));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_answer
-Rcpp::List cpp_answer(const Rcpp::List& data, const Rcpp::List& questions, const Rcpp::List& session);
-RcppExport SEXP _mixwell_cpp_answer(SEXP dataSEXP, SEXP questionsSEXP, SEXP sessionSEXP) {
+// cpp_sweep_gmm
+Rcpp::List cpp_sweep_gmm(const Rcpp::List& data, SEXP test_data, const Rcpp::List& models, const Rcpp::List& requests, SEXP rank, SEXP finalists, const Rcpp::List& session);
+RcppExport SEXP _mixwell_cpp_sweep_gmm(SEXP dataSEXP, SEXP test_dataSEXP, SEXP modelsSEXP, SEXP requestsSEXP, SEXP rankSEXP, SEXP finalistsSEXP, SEXP sessionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type questions(questionsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type test_data(test_dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type models(modelsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type requests(requestsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rank(rankSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type finalists(finalistsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_answer(data, questions, session));
+    rcpp_result_gen = Rcpp::wrap(cpp_sweep_gmm(data, test_data, models, requests, rank, finalists, session));
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_lowest_keys
-Rcpp::List cpp_lowest_keys(const Rcpp::List& data, int piece, double limit, int most, const Rcpp::List& session);
-RcppExport SEXP _mixwell_cpp_lowest_keys(SEXP dataSEXP, SEXP pieceSEXP, SEXP limitSEXP, SEXP mostSEXP, SEXP sessionSEXP) {
+// cpp_sweep_kmeans
+Rcpp::List cpp_sweep_kmeans(const Rcpp::List& data, const Rcpp::List& requests, const Rcpp::Function& rank, const Rcpp::List& session);
+RcppExport SEXP _mixwell_cpp_sweep_kmeans(SEXP dataSEXP, SEXP requestsSEXP, SEXP rankSEXP, SEXP sessionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
-    Rcpp::traits::input_parameter< int >::type piece(pieceSEXP);
-    Rcpp::traits::input_parameter< double >::type limit(limitSEXP);
-    Rcpp::traits::input_parameter< int >::type most(mostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type requests(requestsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::Function& >::type rank(rankSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_lowest_keys(data, piece, limit, most, session));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_set_policy
-double cpp_set_policy(const std::string& name, double value);
-RcppExport SEXP _mixwell_cpp_set_policy(SEXP nameSEXP, SEXP valueSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const std::string& >::type name(nameSEXP);
-    Rcpp::traits::input_parameter< double >::type value(valueSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_set_policy(name, value));
+    rcpp_result_gen = Rcpp::wrap(cpp_sweep_kmeans(data, requests, rank, session));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -121,14 +100,13 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_dependent_columns
-std::vector<int> cpp_dependent_columns(const Rcpp::List& data, const Rcpp::List& session);
-RcppExport SEXP _mixwell_cpp_dependent_columns(SEXP dataSEXP, SEXP sessionSEXP) {
+// cpp_empty_rows
+std::vector<int> cpp_empty_rows(const Rcpp::List& data);
+RcppExport SEXP _mixwell_cpp_empty_rows(SEXP dataSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_dependent_columns(data, session));
+    rcpp_result_gen = Rcpp::wrap(cpp_empty_rows(data));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -142,16 +120,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< double >::type n(nSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_least_log_densities(training, test, n, session));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_empty_rows
-std::vector<int> cpp_empty_rows(const Rcpp::List& data);
-RcppExport SEXP _mixwell_cpp_empty_rows(SEXP dataSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_empty_rows(data));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -180,16 +148,27 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_student_log_densities
-Rcpp::NumericVector cpp_student_log_densities(const Rcpp::List& data, const Rcpp::List& mixture, bool independent, const Rcpp::List& session);
-RcppExport SEXP _mixwell_cpp_student_log_densities(SEXP dataSEXP, SEXP mixtureSEXP, SEXP independentSEXP, SEXP sessionSEXP) {
+// cpp_log_predictive
+Rcpp::NumericVector cpp_log_predictive(const Rcpp::List& data, const Rcpp::List& posterior, const Rcpp::List& session);
+RcppExport SEXP _mixwell_cpp_log_predictive(SEXP dataSEXP, SEXP posteriorSEXP, SEXP sessionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type mixture(mixtureSEXP);
-    Rcpp::traits::input_parameter< bool >::type independent(independentSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type posterior(posteriorSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_student_log_densities(data, mixture, independent, session));
+    rcpp_result_gen = Rcpp::wrap(cpp_log_predictive(data, posterior, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_score_held_out
+Rcpp::NumericVector cpp_score_held_out(const Rcpp::List& test, const Rcpp::List& mixture, const Rcpp::List& session);
+RcppExport SEXP _mixwell_cpp_score_held_out(SEXP testSEXP, SEXP mixtureSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type test(testSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type mixture(mixtureSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_score_held_out(test, mixture, session));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -234,6 +213,55 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_run_passes
+Rcpp::List cpp_run_passes(const Rcpp::List& data, const Rcpp::List& requests, const Rcpp::List& session);
+RcppExport SEXP _mixwell_cpp_run_passes(SEXP dataSEXP, SEXP requestsSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type requests(requestsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_run_passes(data, requests, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_lowest_keys
+Rcpp::List cpp_lowest_keys(const Rcpp::List& data, int piece, double limit, int most, const Rcpp::List& session);
+RcppExport SEXP _mixwell_cpp_lowest_keys(SEXP dataSEXP, SEXP pieceSEXP, SEXP limitSEXP, SEXP mostSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< int >::type piece(pieceSEXP);
+    Rcpp::traits::input_parameter< double >::type limit(limitSEXP);
+    Rcpp::traits::input_parameter< int >::type most(mostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_lowest_keys(data, piece, limit, most, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_count_parameters
+double cpp_count_parameters(const std::string& code, int k, int d);
+RcppExport SEXP _mixwell_cpp_count_parameters(SEXP codeSEXP, SEXP kSEXP, SEXP dSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type code(codeSEXP);
+    Rcpp::traits::input_parameter< int >::type k(kSEXP);
+    Rcpp::traits::input_parameter< int >::type d(dSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_count_parameters(code, k, d));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_dependent_columns
+std::vector<int> cpp_dependent_columns(const Rcpp::List& data, const Rcpp::List& session);
+RcppExport SEXP _mixwell_cpp_dependent_columns(SEXP dataSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_dependent_columns(data, session));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_instruction_sets
 std::vector<std::string> cpp_instruction_sets();
 RcppExport SEXP _mixwell_cpp_instruction_sets() {
@@ -253,32 +281,14 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_sweep_gmm
-Rcpp::List cpp_sweep_gmm(const Rcpp::List& data, SEXP test_data, const Rcpp::List& models, const Rcpp::List& requests, SEXP judge, SEXP contenders, const Rcpp::List& session);
-RcppExport SEXP _mixwell_cpp_sweep_gmm(SEXP dataSEXP, SEXP test_dataSEXP, SEXP modelsSEXP, SEXP requestsSEXP, SEXP judgeSEXP, SEXP contendersSEXP, SEXP sessionSEXP) {
+// cpp_set_policy
+double cpp_set_policy(const std::string& name, double value);
+RcppExport SEXP _mixwell_cpp_set_policy(SEXP nameSEXP, SEXP valueSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type test_data(test_dataSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type models(modelsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type requests(requestsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type judge(judgeSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type contenders(contendersSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_sweep_gmm(data, test_data, models, requests, judge, contenders, session));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_sweep_kmeans
-Rcpp::List cpp_sweep_kmeans(const Rcpp::List& data, const Rcpp::List& requests, const Rcpp::Function& judge, const Rcpp::List& session);
-RcppExport SEXP _mixwell_cpp_sweep_kmeans(SEXP dataSEXP, SEXP requestsSEXP, SEXP judgeSEXP, SEXP sessionSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type requests(requestsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::Function& >::type judge(judgeSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_sweep_kmeans(data, requests, judge, session));
+    Rcpp::traits::input_parameter< const std::string& >::type name(nameSEXP);
+    Rcpp::traits::input_parameter< double >::type value(valueSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_set_policy(name, value));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -286,26 +296,27 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_mixwell_cpp_fit_kmeans", (DL_FUNC) &_mixwell_cpp_fit_kmeans, 3},
     {"_mixwell_cpp_fit_gmm", (DL_FUNC) &_mixwell_cpp_fit_gmm, 4},
-    {"_mixwell_cpp_fit_vb", (DL_FUNC) &_mixwell_cpp_fit_vb, 5},
-    {"_mixwell_cpp_count_parameters", (DL_FUNC) &_mixwell_cpp_count_parameters, 3},
-    {"_mixwell_cpp_answer", (DL_FUNC) &_mixwell_cpp_answer, 3},
-    {"_mixwell_cpp_lowest_keys", (DL_FUNC) &_mixwell_cpp_lowest_keys, 5},
-    {"_mixwell_cpp_set_policy", (DL_FUNC) &_mixwell_cpp_set_policy, 2},
+    {"_mixwell_cpp_fit_vb", (DL_FUNC) &_mixwell_cpp_fit_vb, 4},
+    {"_mixwell_cpp_sweep_gmm", (DL_FUNC) &_mixwell_cpp_sweep_gmm, 7},
+    {"_mixwell_cpp_sweep_kmeans", (DL_FUNC) &_mixwell_cpp_sweep_kmeans, 4},
     {"_mixwell_cpp_column_moments", (DL_FUNC) &_mixwell_cpp_column_moments, 2},
     {"_mixwell_cpp_count_distinct_rows", (DL_FUNC) &_mixwell_cpp_count_distinct_rows, 2},
-    {"_mixwell_cpp_dependent_columns", (DL_FUNC) &_mixwell_cpp_dependent_columns, 2},
-    {"_mixwell_cpp_least_log_densities", (DL_FUNC) &_mixwell_cpp_least_log_densities, 4},
     {"_mixwell_cpp_empty_rows", (DL_FUNC) &_mixwell_cpp_empty_rows, 1},
+    {"_mixwell_cpp_least_log_densities", (DL_FUNC) &_mixwell_cpp_least_log_densities, 4},
     {"_mixwell_cpp_nearest_centres", (DL_FUNC) &_mixwell_cpp_nearest_centres, 3},
     {"_mixwell_cpp_explain", (DL_FUNC) &_mixwell_cpp_explain, 4},
-    {"_mixwell_cpp_student_log_densities", (DL_FUNC) &_mixwell_cpp_student_log_densities, 4},
+    {"_mixwell_cpp_log_predictive", (DL_FUNC) &_mixwell_cpp_log_predictive, 3},
+    {"_mixwell_cpp_score_held_out", (DL_FUNC) &_mixwell_cpp_score_held_out, 3},
     {"_mixwell_cpp_expected_table", (DL_FUNC) &_mixwell_cpp_expected_table, 5},
     {"_mixwell_cpp_draw_assignments", (DL_FUNC) &_mixwell_cpp_draw_assignments, 6},
     {"_mixwell_cpp_draw_points", (DL_FUNC) &_mixwell_cpp_draw_points, 2},
+    {"_mixwell_cpp_run_passes", (DL_FUNC) &_mixwell_cpp_run_passes, 3},
+    {"_mixwell_cpp_lowest_keys", (DL_FUNC) &_mixwell_cpp_lowest_keys, 5},
+    {"_mixwell_cpp_count_parameters", (DL_FUNC) &_mixwell_cpp_count_parameters, 3},
+    {"_mixwell_cpp_dependent_columns", (DL_FUNC) &_mixwell_cpp_dependent_columns, 2},
     {"_mixwell_cpp_instruction_sets", (DL_FUNC) &_mixwell_cpp_instruction_sets, 0},
     {"_mixwell_cpp_use_instruction_set", (DL_FUNC) &_mixwell_cpp_use_instruction_set, 1},
-    {"_mixwell_cpp_sweep_gmm", (DL_FUNC) &_mixwell_cpp_sweep_gmm, 7},
-    {"_mixwell_cpp_sweep_kmeans", (DL_FUNC) &_mixwell_cpp_sweep_kmeans, 4},
+    {"_mixwell_cpp_set_policy", (DL_FUNC) &_mixwell_cpp_set_policy, 2},
     {NULL, NULL, 0}
 };
 

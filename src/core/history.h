@@ -24,15 +24,22 @@ struct History {
 
 struct Control {
   std::size_t max_iter = 1000;
-  double tol = 0;  // gain in the objective per row
+  // EM and VB stop when the gain still to come is below this.
+  double gain_per_row = 0;
+  // K-means stops when an iteration gains less than this share of the error.
+  double gain_share = 0;
+  // Whether Hartigan's method may pass over a move to a small cluster.
+  bool is_approximate = false;
   bool accelerate = true;
   bool keep_path = false;
   // If set, hears of each iteration. Such runs stay on the calling thread.
   std::function<void(const History&)> report;
 
   // For the trial runs of a search.
-  Control quiet(double looser_tol) const {
-    return {max_iter, looser_tol, accelerate, keep_path, nullptr};
+  Control quiet() const {
+    Control copy = *this;
+    copy.report = nullptr;
+    return copy;
   }
 };
 
@@ -59,6 +66,10 @@ struct Degenerate : std::runtime_error {
 
 inline Degenerate too_few_rows() {
   return Degenerate("too few distinct rows to fill every cluster");
+}
+
+inline Degenerate lost_all_rows() {
+  return Degenerate("a component lost all its rows");
 }
 
 }  // namespace mixwell

@@ -6,8 +6,6 @@
 #include <set>
 #include <utility>
 
-#include "core/pieces.h"
-
 namespace mixwell {
 namespace {
 
@@ -43,22 +41,17 @@ Rows Rows::slice(size_t begin, size_t end) const {
   return part;
 }
 
-size_t Rows::all_rows() const {
-  return pieces != nullptr ? static_cast<size_t>(pieces->totals().n) : n;
-}
-
-double Rows::all_weight() const {
-  return pieces != nullptr ? pieces->totals().n : total_weight();
-}
-
-Rows Rows::local() const {
-  Rows here = *this;
-  here.pieces = nullptr;
-  return here;
+Rows Rows::block(size_t first, size_t count) const {
+  Rows part = *this;
+  part.d = count;
+  part.values = advanced(values, first * stride);
+  part.columns = advanced(columns, first);
+  part.scales = advanced(scales, first);
+  return part;
 }
 
 Rows Rows::unsupervised() const {
-  Rows plain = local();
+  Rows plain = *this;
   plain.labels = nullptr;
   plain.groups = nullptr;
   return plain;
@@ -67,7 +60,7 @@ Rows Rows::unsupervised() const {
 RowCopy::RowCopy(const Rows& source, const RowNumbers& chosen)
     : n_(chosen.size()),
       d_(source.d),
-      has_gaps_(source.has_gaps),
+      has_missing_(source.has_missing),
       values_(n_ * d_),
       weights_(picked(source.weights, chosen)),
       labels_(picked(source.labels, chosen)),
@@ -80,7 +73,7 @@ RowCopy::RowCopy(const Rows& source, const RowNumbers& chosen)
 }
 
 Rows RowCopy::view() const {
-  Rows rows{values_.data(), n_, d_, n_, has_gaps_};
+  Rows rows{values_.data(), n_, d_, n_, has_missing_};
   rows.weights = data_or_null(weights_);
   rows.labels = data_or_null(labels_);
   rows.groups = data_or_null(groups_);
@@ -92,7 +85,7 @@ void RowCopy::set_weights(std::vector<double> weights) {
 }
 
 size_t count_distinct_rows(const Rows& rows, size_t limit, bool strict) {
-  // Infinity stands for a gap, since NaN has no order.
+  // Infinity stands for a missing value, since NaN has no order.
   const auto entry = [&](size_t i, size_t j) {
     return std::isnan(rows.at(i, j)) ? HUGE_VAL : rows.at(i, j);
   };
@@ -110,7 +103,7 @@ size_t count_distinct_rows(const Rows& rows, size_t limit, bool strict) {
       }
       return true;
     };
-    if (strict && rows.has_gaps &&
+    if (strict && rows.has_missing &&
         std::any_of(seen.begin(), seen.end(), agrees))
       continue;
     seen.insert(i);

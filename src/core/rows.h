@@ -22,8 +22,6 @@ std::unique_ptr<T[]> uninitialised(size_t count) {
   return std::unique_ptr<T[]>(new T[count]);
 }
 
-class Pieces;
-
 // A column-major matrix that someone else owns, with what is known about each
 // row. Every per-row array may be null.
 struct Rows {
@@ -31,7 +29,7 @@ struct Rows {
   size_t n = 0;
   size_t d = 0;
   size_t stride = 0;                // from one column to the next
-  bool has_gaps = false;            // whether any entry is NaN
+  bool has_missing = false;         // whether any entry is NaN
   const double* scales = nullptr;   // multiplies each column; K-means only
   const double* weights = nullptr;  // frequencies, all positive
   const int* labels = nullptr;      // known component from 1, or 0
@@ -45,7 +43,6 @@ struct Rows {
   // Whether they stand for more rows, so that a cluster may weigh less than
   // one.
   bool is_sample = false;
-  Pieces* pieces = nullptr;  // the data of which these rows are a sample
 
   const double* column(size_t j) const {
     return columns != nullptr ? columns[j] + first_row : values + j * stride;
@@ -63,12 +60,9 @@ struct Rows {
   }
 
   double total_weight() const;
-  // The number of rows and their total weight, counting any pieces.
-  size_t all_rows() const;
-  double all_weight() const;
   Rows slice(size_t begin, size_t end) const;
-  // Just these rows, and not the pieces that they stand for.
-  Rows local() const;
+  // Just `count` adjacent columns.
+  Rows block(size_t first, size_t count) const;
   // The same, with labels and groups forgotten.
   Rows unsupervised() const;
 };
@@ -84,7 +78,7 @@ class RowCopy {
  private:
   size_t n_;
   size_t d_;
-  bool has_gaps_;
+  bool has_missing_;
   std::vector<double> values_;
   std::vector<double> weights_;
   std::vector<int> labels_;
@@ -92,7 +86,7 @@ class RowCopy {
 };
 
 // The number of distinct rows, counting no further than `limit`. With `strict`,
-// rows that differ only where one of them has a gap count as the same.
+// rows that differ only where one has a missing value count as the same.
 size_t count_distinct_rows(const Rows& rows, size_t limit, bool strict = false);
 
 }  // namespace mixwell

@@ -198,11 +198,11 @@ std::vector<double> sum_blocks(const Rows& rows, PassCost cost,
     return total;
   }
 
-  // Blocks run in waves, to bound the memory that their sums take. The gap
+  // Blocks run in waves, to bound the memory that their sums take. Padding
   // keeps two threads off one cache line.
   constexpr size_t kWaveDoubles = size_t{1} << 20U;
-  constexpr size_t kGap = 16;
-  const size_t slot = cost.sum_size + kGap;
+  constexpr size_t kPadding = 16;
+  const size_t slot = cost.sum_size + kPadding;
   const size_t rounds =
       std::max<size_t>(1, kWaveDoubles / slot / workers.threads());
   const size_t wave = std::min(blocks, rounds * workers.threads());

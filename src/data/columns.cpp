@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "core/pieces.h"
 #include "core/sample.h"
 #include "data/levels.h"
 #include "kernels/kernels.h"
@@ -72,10 +71,11 @@ std::pair<double, double> fenced_moments(const Rows& rows, size_t j,
 
 }  // namespace
 
-ColumnMoments column_moments(const Rows& rows, Workers& workers) {
+ColumnMoments column_moments(const Source& source, Workers& workers) {
   using kernels::ColumnSums;
-  if (rows.pieces != nullptr) {
-    const Pieces::Totals& totals = rows.pieces->totals();
+  const Rows& rows = source.rows();
+  if (const Shards* shards = source.shards()) {
+    const Totals& totals = shards->totals();
     return {arma::vec(totals.mean), arma::vec(totals.variance), {}, {}, {}};
   }
   // Sums about one of its own entries keep a column at a large offset exact.
@@ -87,7 +87,7 @@ ColumnMoments column_moments(const Rows& rows, Workers& workers) {
   arma::vec origin(rows.d, arma::fill::zeros);
   for (size_t j = 0; j < rows.d; ++j) {
     for (size_t step = 0; step < rows.n; ++step) {
-      const double entry = rows.at((heaviest + step) % rows.n, j);
+      const double entry = rows.column(j)[(heaviest + step) % rows.n];
       if (!std::isfinite(entry)) continue;
       origin[j] = entry;
       break;
@@ -103,7 +103,7 @@ ColumnMoments column_moments(const Rows& rows, Workers& workers) {
   const arma::mat sums = arma::mat(flat.data(), ColumnSums::size, rows.d).t();
   ColumnMoments moments{
       origin, arma::zeros(rows.d), sums.col(ColumnSums::weight),
-      sums.col(ColumnSums::gaps), sums.col(ColumnSums::too_large)};
+      sums.col(ColumnSums::missing), sums.col(ColumnSums::too_large)};
   for (size_t j = 0; j < rows.d; ++j) {
     const double weight = sums(j, ColumnSums::weight);
     if (weight == 0) continue;
@@ -113,6 +113,15 @@ ColumnMoments column_moments(const Rows& rows, Workers& workers) {
     moments.variance[j] = squares / (weight > 1 ? weight - 1 : weight);
   }
   return moments;
+}
+
+Columns Columns::block(size_t first, size_t count) const {
+  const arma::span own(first, first + count - 1);
+  Columns part{mean(own),  variance(own), spread(own),
+               range(own), floor(own),    {}};
+  if (!fences.empty())
+    part.fences.assign(&fences[first], &fences[first] + count);
+  return part;
 }
 
 bool is_wild(const Rows& rows, size_t i, const Columns& columns) {
@@ -150,17 +159,18 @@ LabelMoments label_moments(const Rows& rows, const int* labels, size_t k,
   return moments;
 }
 
-Columns describe_columns(const Rows& rows, double floor_share,
+Columns describe_columns(const Source& source, double floor_share,
                          Workers& workers) {
   constexpr double kLeastAutomaticShare = 1e-10;
   constexpr double kLeastShare = 1e-14;  // below this is rounding error
-  const ColumnMoments moments = column_moments(rows, workers);
+  const Rows& rows = source.rows();
+  const ColumnMoments moments = column_moments(source, workers);
   const arma::vec zeros = arma::zeros(rows.d);
-  Columns columns{moments.mean, moments.variance, zeros, zeros, zeros, {}, {}};
+  Columns columns{moments.mean, moments.variance, zeros, zeros, zeros, {}};
   std::vector<Fence> fences(rows.d, kNoFence);
   Random same_every_call(0);
   const RowNumbers chosen = spread_rows(rows.n, kSampleSize, same_every_call);
-  const double n = rows.all_weight();
+  const double n = source.weight();
 
   workers.for_each(rows.d, rows.n >= kSampleSize, [&](size_t j) {
     Levels levels = distinct_values(rows, j, kNoFence);
@@ -200,30 +210,6 @@ Columns describe_columns(const Rows& rows, double floor_share,
     columns.spread[j] = columns.range[j] = std::sqrt(columns.floor[j]);
   }
   return columns;
-}
-
-arma::vec least_log_densities(const Rows& rows, const Columns& columns,
-                              double n) {
-  arma::vec least(rows.n, arma::fill::value(-HUGE_VAL));
-  // A sparse column can vary far less than one step of its grid.
-  const arma::vec scales =
-      arma::max(columns.spread, arma::sqrt(12 * columns.floor));
-  const auto score = [&](size_t i, size_t j) {
-    return (rows.at(i, j) - columns.mean[j]) / scales[j];
-  };
-  for (size_t j = 0; j < rows.d; ++j) {
-    for (size_t i = 0; i < rows.n; ++i) {
-      if (std::abs(score(i, j)) > kWild) least[i] = -std::log(n);
-    }
-  }
-  for (const size_t i : arma::find_finite(least).eval()) {
-    for (size_t j = 0; j < rows.d; ++j) {
-      if (std::isnan(rows.at(i, j))) continue;
-      least[i] -= std::log(arma::datum::pi * scales[j]) +
-                  2 * std::log(std::hypot(1.0, score(i, j)));
-    }
-  }
-  return least;
 }
 
 }  // namespace mixwell

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "core/linalg.h"
-#include "core/rows.h"
-#include "core/workers.h"
+#include "core/source.h"
 #include "data/levels.h"
 
 namespace mixwell {
@@ -13,12 +12,12 @@ struct ColumnMoments {
   arma::vec mean;
   arma::vec variance;  // with divisor n - 1
   arma::vec weight;
-  arma::vec gaps;       // number of missing entries
+  arma::vec missing;    // number of missing entries
   arma::vec too_large;  // number that are infinite or would overflow
 };
 
-// Of pieces, only the mean and the variance.
-ColumnMoments column_moments(const Rows& rows, Workers& workers);
+// In the units as recorded. Shards give only the mean and the variance.
+ColumnMoments column_moments(const Source& source, Workers& workers);
 
 // Asks for the floor that follows each column's resolution.
 constexpr double kAutomaticFloor = -1;
@@ -32,7 +31,9 @@ struct Columns {
   arma::vec range;
   arma::vec floor;            // no component's variance goes below this
   std::vector<Fence> fences;  // empty if no value is wild
-  arma::mat basis;            // of Dependence, where a full covariance needs it
+
+  // Of `count` adjacent columns.
+  Columns block(size_t first, size_t count) const;
 };
 
 // Whether row i has a wild value.
@@ -55,14 +56,7 @@ LabelMoments label_moments(const Rows& rows, const int* labels, size_t k,
                            const arma::vec& usual);
 
 // `floor_share` is a share of each column's variance, or kAutomaticFloor.
-Columns describe_columns(const Rows& rows, double floor_share,
+Columns describe_columns(const Source& source, double floor_share,
                          Workers& workers);
-
-// For each held-out row with a wild value, its log density in a Cauchy
-// component that has one of n rows. For any other row, minus infinity. Scores
-// are raised to this, or how badly a model misses one typo would decide among
-// the models.
-arma::vec least_log_densities(const Rows& rows, const Columns& columns,
-                              double n);
 
 }  // namespace mixwell

@@ -16,12 +16,14 @@
 #include "kernels/columns.h"
 #include "kernels/moments.h"
 #include "kernels/distances.h"
-#include "kernels/tallies.h"
+#include "kernels/cluster_sums.h"
 #include "kernels/kmeans.h"
-#include "kernels/densities.h"
 #include "kernels/responsibilities.h"
 #include "kernels/groups.h"
-#include "kernels/gaps.h"
+#include "kernels/family.h"
+#include "kernels/gaussian_densities.h"
+#include "kernels/gaussian_missing.h"
+#include "kernels/gaussian.h"
 #include "kernels/mixture.h"
 // clang-format on
 

@@ -7,7 +7,7 @@ INLINE void add_entries(Vec x, Vec weight, double origin,
   sums[ColumnSums::weight] += if_present(x, weight, Vec{});
   sums[ColumnSums::first] += weight * e;
   sums[ColumnSums::second] += weight * e * e;
-  sums[ColumnSums::gaps] += if_present(x, Vec{}, one);
+  sums[ColumnSums::missing] += if_present(x, Vec{}, one);
   sums[ColumnSums::too_large] +=
       max(x, -x) > splat(kLargestEntry) ? one : Vec{};
 }

@@ -1,11 +1,12 @@
 // Squared distances from a tile's rows to centres.
 //
 // They are summed from differences, not expanded into dot products, so data at
-// a large offset or with a wild value loses nothing. Gaps are left out.
+// a large offset or with a wild value loses nothing. Missing values are
+// left out.
 
 constexpr size_t kCentresAtOnce = 4;
 
-template <size_t Count, bool Gaps>
+template <size_t Count, bool Missing>
 INLINE void strip_distances(const double* strip, size_t d,
                             const double* centres,
                             Vec (&distances)[Count][kStrip]) {
@@ -21,7 +22,7 @@ INLINE void strip_distances(const double* strip, size_t d,
       const Vec centre = splat(centres[c * padded(d) + j]);
       UNROLLED for (size_t r = 0; r < kStrip; ++r) {
         Vec e = x[r] - centre;
-        if constexpr (Gaps) e = if_present(x[r], e, Vec{});
+        if constexpr (Missing) e = if_present(x[r], e, Vec{});
         distances[c][r] += e * e;
       }
     }
@@ -35,12 +36,12 @@ struct Ranking {
   Vec label[kStrip];
 };
 
-template <size_t Count, bool Gaps>
+template <size_t Count, bool Missing>
 INLINE void rank_centres(const double* strip, size_t d, Centres centres,
                          size_t first, Ranking& ranking) {
   Vec distances[Count][kStrip];
-  strip_distances<Count, Gaps>(strip, d, centres.values + first * padded(d),
-                               distances);
+  strip_distances<Count, Missing>(strip, d, centres.values + first * padded(d),
+                                  distances);
   UNROLLED for (size_t c = 0; c < Count; ++c) {
     const Vec label = splat(static_cast<int>(first + c));
     UNROLLED for (size_t r = 0; r < kStrip; ++r) {
@@ -63,7 +64,7 @@ struct Neighbours {
 // Two distances this close could swap places through rounding alone.
 constexpr double kNearTie = 1 + 1e-13;
 
-template <bool Gaps>
+template <bool Missing>
 void find_neighbours_with(const Tile& tile, Centres centres,
                           Neighbours& found) {
   const size_t d = tile.d;
@@ -76,13 +77,13 @@ void find_neighbours_with(const Tile& tile, Centres centres,
     }
     size_t c = 0;
     for (; c + kCentresAtOnce <= centres.k; c += kCentresAtOnce) {
-      rank_centres<kCentresAtOnce, Gaps>(strip, d, centres, c, ranking);
+      rank_centres<kCentresAtOnce, Missing>(strip, d, centres, c, ranking);
     }
     if (c + 2 <= centres.k) {
-      rank_centres<2, Gaps>(strip, d, centres, c, ranking);
+      rank_centres<2, Missing>(strip, d, centres, c, ranking);
       c += 2;
     }
-    if (c < centres.k) rank_centres<1, Gaps>(strip, d, centres, c, ranking);
+    if (c < centres.k) rank_centres<1, Missing>(strip, d, centres, c, ranking);
 
     std::uint64_t ties = 0;
     UNROLLED for (size_t r = 0; r < kStrip; ++r) {
@@ -103,7 +104,7 @@ void find_neighbours_with(const Tile& tile, Centres centres,
 
 inline void find_neighbours(const Tile& tile, Centres centres,
                             Neighbours& found) {
-  if (tile.source.has_gaps) {
+  if (tile.source.has_missing) {
     find_neighbours_with<true>(tile, centres, found);
   } else {
     find_neighbours_with<false>(tile, centres, found);

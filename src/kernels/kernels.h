@@ -18,7 +18,7 @@ constexpr size_t padded(size_t length) { return (length + 7) / 8 * 8; }
 // ---- Columns ----
 
 struct ColumnSums {
-  enum : size_t { weight, first, second, gaps, too_large, size };
+  enum : size_t { weight, first, second, missing, too_large, size };
 };
 // Squares of larger entries, and their sums, could overflow.
 constexpr double kLargestEntry = 1e100;
@@ -30,16 +30,17 @@ struct Centres {
   size_t k;
 };
 
-// The leading half of a double's bits, which round it down.
-using Expiry = int;
+// The total drift of the centres up to which a row is sure to keep its label
+// (Hamerly 2010). It is the leading half of a double's bits, so rounded down.
+using HamerlyBound = int;
 
 // What `assign` writes. Any pointer may be null.
 struct Assignment {
   int* labels = nullptr;      // from `first_label`
   double* nearest = nullptr;  // squared distance to the nearest centre
   double* second = nullptr;   // and to the next nearest
-  Expiry* expiry = nullptr;   // see Bounds
-  bool residuals = false;     // whether to add up x - centre
+  HamerlyBound* hamerly = nullptr;
+  bool residuals = false;  // whether to add up x - centre
   int first_label = 0;
 };
 
@@ -48,11 +49,10 @@ constexpr Assignment labels_from_one(int* labels) {
   return {labels, nullptr, nullptr, nullptr, false, 1};
 }
 
-// A row keeps its label for certain until the centres' total `drift` reaches
-// its `expiry`.
+// Each row's label and bound, and the centres' total drift so far.
 struct Bounds {
   int* labels;
-  Expiry* expiry;
+  HamerlyBound* hamerly;
   double drift;
 };
 
@@ -63,33 +63,31 @@ struct ClusterSums {
   enum Record : size_t { rows, weight, error, utility, residual = 8 };
 
   size_t d;
-  // The weight of the gaps in each column follows the residuals.
-  constexpr size_t gaps() const { return residual + padded(d); }
+  // The missing weight in each column follows the residuals.
+  constexpr size_t missing() const { return residual + padded(d); }
   constexpr size_t record(size_t cluster) const {
-    return header_size + cluster * (gaps() + padded(d));
+    return header_size + cluster * (missing() + padded(d));
   }
 };
 
 // ---- Mixtures ----
 
-// How a component's log density depends on e = x - mean.
-enum class Form {
-  linear,    // factor . e; the caller adds a shared quadratic term
-  diagonal,  // -sum(factor * e^2) / 2
-  full       // -|factor' e|^2 / 2, with an upper triangular factor
+enum class FamilyCode { gaussian };
+
+// Adjacent columns that one family owns.
+struct Block {
+  FamilyCode family;
+  size_t first_column;
+  size_t d;
+  const double* parameters;  // of all components, as the family lays them out
+  size_t first_sum;          // where its sums begin among all the sums
 };
 
 struct Components {
-  Form form;
   size_t k;
-  const double* means;        // d x k
-  const double* factors;      // d x k, or d x d x k in the full form
-  const double* log_norms;    // k; added for every row
   const double* log_weights;  // k; added once for a group
-  const double* centres;      // padded(d) x k; moments are taken about these
-  // Read only if there are gaps: padded(k) x d, or padded(k) x d x d in the
-  // full form, with identity matrices as the padding.
-  const double* precisions;
+  const Block* blocks;
+  size_t block_count;
   // A responsibility below exp(cutoff) times the row's largest counts as zero.
   double cutoff;
 };
@@ -99,28 +97,20 @@ struct Explanation {
   int* labels = nullptr;            // from 1
   double* log_densities = nullptr;  // a group's is shared among its rows
   double* probabilities = nullptr;  // n x k
-  double* imputed = nullptr;        // n x d; gaps must start at zero
+  double* imputed = nullptr;        // n x d; missing values must start at 0
   size_t stride = 0;                // between columns of the last two
 };
 
-// The layout of mixture sums: a header, then one record per component.
-struct MomentSums {
+// The layout of mixture sums: a header, one record per component, and then each
+// block's own sums.
+struct MixtureSums {
   // `log_certainty` adds up the log of each row's largest responsibility.
   enum Header : size_t { log_likelihood, log_certainty, header_size = 8 };
   // `count` weighs rows; `units` counts a group once.
-  enum Record : size_t { count, units, first = 8 };
+  enum Record : size_t { count, units, record_size = 8 };
 
-  Form form;
-  size_t d;
-  // Second moments: none, the diagonal, or padded(d) x padded(d) of which only
-  // the upper triangle has meaning.
-  constexpr size_t second() const { return first + padded(d); }
-  constexpr size_t second_size() const {
-    if (form == Form::linear) return 0;
-    return form == Form::full ? padded(d) * padded(d) : padded(d);
-  }
-  constexpr size_t record(size_t component) const {
-    return header_size + component * (second() + second_size());
+  static constexpr size_t record(size_t component) {
+    return header_size + component * record_size;
   }
 };
 
@@ -132,13 +122,14 @@ struct Kernels {
   void (*sum_columns)(const Rows&, const double* origins, double* sums);
   // Finds every row's nearest centre.
   void (*assign)(const Rows&, Centres, const Assignment&, double* sums);
-  // Revisits the rows whose bounds have expired, and sums what changes.
+  // Revisits the rows whose bounds the drift has reached, and sums what
+  // changes.
   void (*reassign)(const Rows&, Centres, const Bounds&, double* sums);
   // The error that would be left if each candidate in turn became a centre.
   // With `keep`, `nearest` is lowered to the candidates' distances.
   void (*try_seeds)(const Rows&, Centres candidates, double* nearest, bool keep,
                     double* errors);
-  // The E-step: responsibilities, and the moments that they weigh.
+  // The E-step: responsibilities, and the statistics that they weigh.
   void (*summarise)(const Rows&, const Components&, double* sums);
   // The E-step's results for each row. It adds to the header of the sums only.
   void (*explain)(const Rows&, const Components&, const Explanation&,

@@ -1,23 +1,15 @@
 // The E-step over a block of rows. One traversal serves both fitting, which
-// wants moments, and prediction, which wants a result for each row.
-
-// A tile's responsibilities, as the traversal hands them on.
-struct ExplainedTile {
-  Tile& tile;
-  Gaps& gaps;
-  size_t begin;
-  const Responsibilities& units;  // says which components matter
-  const Responsibilities& rows;   // the same object unless rows are grouped
-  const int* labels;
-};
+// wants statistics, and prediction, which wants a result for each row.
 
 template <class Consumer>
 class Traversal {
  public:
-  Traversal(const Rows& rows, const Components& components, Consumer& consumer)
-      : tile_(rows),
-        by_row_(components, Consumer::kWantsEachRow),
-        gaps_(rows, components),
+  // `first` begins the list of the families' kernels.
+  Traversal(const Rows& rows, const Components& components, FamilyKernel& first,
+            Consumer& consumer)
+      : by_row_(components, Consumer::kWantsEachRow),
+        first_(first),
+        tile_(first.tile),
         rows_(rows),
         components_(components),
         consumer_(consumer) {}
@@ -30,47 +22,46 @@ class Traversal {
       }
       by_group.finish(sums);
     } else {
-      const size_t step = rows_at_once();
+      const size_t step = first_.rows_at_once();
       for (size_t begin = 0; begin < rows_.n; begin += step) {
         run_rows(begin, smaller(begin + step, rows_.n));
       }
       by_row_.finish(sums);
     }
-    consumer_.finish(gaps_);
+    consumer_.finish(first_);
   }
 
  private:
-  // Separable forms do little with each entry, so their tile must stay in the
-  // nearest cache.
-  size_t rows_at_once() const {
-    const bool spills = rows_.d > 40 && rows_.d <= 90;
-    return spills && components_.form != Form::full ? kHalfTile : kTileRows;
-  }
-
   void load_tile(size_t begin, size_t end) {
-    tile_.load_range(begin, smaller(kTileRows, end - begin));
-    gaps_.solve(tile_);
+    for (FamilyKernel* block = &first_; block != nullptr; block = block->next) {
+      block->tile.load_range(begin, smaller(kTileRows, end - begin));
+      block->prepare();
+    }
   }
 
-  void find_densities(bool with_log_weights) {
-    for (size_t c = 0; c < components_.k; ++c) {
-      const double constant =
-          components_.log_norms[c] +
-          (with_log_weights ? components_.log_weights[c] : 0);
-      gaps_.fill(tile_, c);
-      log_densities(tile_, components_, c, constant, by_row_.of(c));
-      gaps_.marginalise(c, by_row_.of(c));
+  // Blocks are independent within a component, so their log densities add.
+  void find_densities(const double* log_weights) {
+    first_.find_log_densities(log_weights, by_row_);
+    if (first_.next == nullptr) return;
+    const Responsibilities term(components_, false);
+    for (auto* block = first_.next; block != nullptr; block = block->next) {
+      block->find_log_densities(nullptr, term);
+      for (size_t c = 0; c < components_.k; ++c) {
+        for (size_t i = 0; i < tile_.padded_rows; i += kLanes) {
+          add_to(by_row_.of(c) + i, load(term.of(c) + i));
+        }
+      }
     }
   }
 
   void run_rows(size_t begin, size_t end) {
     load_tile(begin, end);
-    find_densities(true);
+    find_densities(components_.log_weights);
     if (rows_.labels != nullptr)
       by_row_.impose(rows_.labels + begin, tile_.rows);
     if (Consumer::kWantsEachRow) by_row_.most_probable(tile_.rows, labels_);
     by_row_.normalise(tile_.padded_rows, tile_.weights);
-    consumer_.take({tile_, gaps_, begin, by_row_, by_row_, labels_});
+    consumer_.take(first_, begin, {by_row_, by_row_}, labels_);
   }
 
   // A group's log responsibility is the log proportion plus the sum of its
@@ -85,7 +76,7 @@ class Traversal {
     }
     for (size_t first = begin; first < span.end; first += kTileRows) {
       load_tile(first, span.end);
-      find_densities(false);
+      find_densities(nullptr);
       span.pool(tile_, by_row_, components_.k, by_group);
     }
 
@@ -100,14 +91,14 @@ class Traversal {
       span.spread(tile_, by_group, components_.k, by_row_);
       if (Consumer::kWantsEachRow)
         span.spread_results(tile_, by_group, labels_, by_row_.log_density);
-      consumer_.take({tile_, gaps_, first, by_group, by_row_, labels_});
+      consumer_.take(first_, first, {by_group, by_row_}, labels_);
     }
     return span.end;
   }
 
-  Tile tile_;
   Responsibilities by_row_;
-  Gaps gaps_;
+  FamilyKernel& first_;
+  const Tile& tile_;  // any block's has the rows' weights
   const Rows& rows_;
   const Components& components_;
   Consumer& consumer_;
@@ -118,22 +109,27 @@ class Summariser {
  public:
   static constexpr bool kWantsEachRow = false;
 
-  Summariser(const Rows& rows, const Components& components, double* sums)
-      : layout_{components.form, rows.d},
-        k_(components.k),
-        sums_(sums),
-        moments_(rows.d, components, sums) {}
+  Summariser(size_t k, double* sums) : k_(k), sums_(sums), counts_(k) {
+    counts_.zero(k);
+  }
 
-  void take(const ExplainedTile& part) {
+  void take(FamilyKernel& first, size_t /*begin*/, TileWeights weights,
+            const int* /*labels*/) {
+    const size_t rows = first.tile.padded_rows;
     for (size_t c = 0; c < k_; ++c) {
-      const bool matters = part.units.matters(c);
-      if (matters) {
-        part.gaps.fill(part.tile, c);
-        moments_.add(part.tile, c, part.rows.of(c), part.rows.scale);
+      if (!weights.units.matters(c)) continue;
+      double* own = weights.rows.of(c);
+      Vec count{};
+      for (size_t i = 0; i < rows; i += kLanes) {
+        const Vec weight = load(own + i) * load(weights.rows.scale + i);
+        store(own + i, weight);
+        count += weight;
       }
-      part.gaps.weigh(c, matters ? part.rows.of(c) : nullptr);
+      counts_[c] += count;
     }
-    part.gaps.add_covariances();
+    for (FamilyKernel* block = &first; block != nullptr; block = block->next) {
+      block->accumulate(weights);
+    }
   }
 
   void count_units(const Responsibilities& units, size_t count) {
@@ -142,20 +138,24 @@ class Summariser {
       for (size_t u = 0; units.matters(c) && u < count; u += kLanes) {
         sum += load(units.of(c) + u) * load(units.scale + u);
       }
-      sums_[layout_.record(c) + MomentSums::units] += sum_lanes(sum);
+      sums_[MixtureSums::record(c) + MixtureSums::units] += sum_lanes(sum);
     }
   }
 
-  void finish(const Gaps& gaps) {
-    moments_.finish();
-    gaps.finish(layout_, sums_);
+  void finish(const FamilyKernel& first) const {
+    for (size_t c = 0; c < k_; ++c) {
+      sums_[MixtureSums::record(c) + MixtureSums::count] +=
+          sum_lanes(counts_[c]);
+    }
+    for (const auto* block = &first; block != nullptr; block = block->next) {
+      block->finish();
+    }
   }
 
  private:
-  MomentSums layout_;
   size_t k_;
   double* sums_;
-  Moments moments_;
+  Scratch<Vec> counts_;
 };
 
 class Explainer {
@@ -164,41 +164,64 @@ class Explainer {
 
   Explainer(size_t k, const Explanation& out) : k_(k), out_(out) {}
 
-  void take(const ExplainedTile& part) const {
-    const size_t count = part.tile.rows;
-    copy_out(part.labels, count, out_.labels, part.begin);
-    copy_out(part.rows.log_density, count, out_.log_densities, part.begin);
+  void take(const FamilyKernel& first, size_t begin, TileWeights weights,
+            const int* labels) const {
+    const size_t count = first.tile.rows;
+    copy_out(labels, count, out_.labels, begin);
+    copy_out(weights.rows.log_density, count, out_.log_densities, begin);
     if (out_.probabilities == nullptr && out_.imputed == nullptr) return;
     for (size_t c = 0; c < k_; ++c) {
-      double* shares = part.rows.of(c);
+      double* shares = weights.rows.of(c);
       for (size_t i = 0; i < count; i += kLanes) {
-        const Vec share = load(shares + i) * load(part.rows.scale + i) /
-                          load(part.tile.weights + i);
-        store(shares + i, part.units.matters(c) ? share : Vec{});
+        const Vec share = load(shares + i) * load(weights.rows.scale + i) /
+                          load(first.tile.weights + i);
+        store(shares + i, weights.units.matters(c) ? share : Vec{});
       }
-      copy_out(shares, count, out_.probabilities, c * out_.stride + part.begin);
-      if (out_.imputed != nullptr) {
-        part.gaps.impute(c, shares, out_.imputed + part.begin, out_.stride);
-      }
+      copy_out(shares, count, out_.probabilities, c * out_.stride + begin);
+    }
+    if (out_.imputed == nullptr) return;
+    for (const auto* block = &first; block != nullptr; block = block->next) {
+      block->impute(weights,
+                    out_.imputed + block->first_column * out_.stride + begin,
+                    out_.stride);
     }
   }
 
   void count_units(const Responsibilities& /*units*/, size_t /*count*/) {}
-  void finish(const Gaps& /*gaps*/) {}
+  void finish(const FamilyKernel& /*first*/) {}
 
  private:
   size_t k_;
   Explanation out_;
 };
 
+// Makes the kernels of the first `count` blocks, on the stack, in front of the
+// list `later`. Then it traverses the rows.
+template <class Consumer>
+void traverse(const Rows& rows, const Components& components, size_t count,
+              FamilyKernel* later, Consumer& consumer, double* sums) {
+  if (count == 0) {
+    return Traversal<Consumer>(rows, components, *later, consumer).run(sums);
+  }
+  const Block& block = components.blocks[count - 1];
+  double* own = Consumer::kWantsEachRow ? nullptr : sums + block.first_sum;
+  switch (block.family) {
+    case FamilyCode::gaussian: {
+      GaussianKernel kernel(rows, block, components.k, own);
+      kernel.next = later;
+      return traverse(rows, components, count - 1, &kernel, consumer, sums);
+    }
+  }
+}
+
 inline void summarise(const Rows& rows, const Components& components,
                       double* sums) {
-  Summariser summariser(rows, components, sums);
-  Traversal<Summariser>(rows, components, summariser).run(sums);
+  Summariser summariser(components.k, sums);
+  traverse(rows, components, components.block_count, nullptr, summariser, sums);
 }
 
 inline void explain(const Rows& rows, const Components& components,
                     const Explanation& out, double* sums) {
   Explainer explainer(components.k, out);
-  Traversal<Explainer>(rows, components, explainer).run(sums);
+  traverse(rows, components, components.block_count, nullptr, explainer, sums);
 }

@@ -149,17 +149,17 @@ inline void add_scatter(const PickedRows& rows, size_t d, double* second) {
   }
 }
 
-class Moments {
+class MomentAccumulator {
  public:
-  Moments(size_t d, const Components& components, double* sums)
-      : layout_{components.form, d},
-        k_(components.k),
-        centres_(components.centres),
+  MomentAccumulator(GaussianLayout layout, const double* centres, double* sums)
+      : layout_(layout),
+        k_(layout.k),
+        centres_(centres),
         sums_(sums),
         most_picked_(most_worth_picking(layout_)),
-        lanes_each_(1 + (most_picked_ < kTileRows ? d + second_lanes() : 0)),
+        lanes_each_(most_picked_ < kTileRows ? layout.d + second_lanes() : 0),
         lanes_(k_ * lanes_each_),
-        stride_(padded(d) + (padded(d) % 32 == 0 ? 8 : 0)),
+        stride_(padded(layout.d) + (padded(layout.d) % 32 == 0 ? 8 : 0)),
         picked_(picks_scatter() ? 2 * kTileRows * stride_ : 0) {
     lanes_.zero(k_ * lanes_each_);
     if (picks_scatter() && kLanes < kPickedColumns) {
@@ -167,26 +167,15 @@ class Moments {
     }
   }
 
-  // Adds the tile's rows to component c. `weights` are first multiplied, in
-  // place, by `scale`.
-  void add(Tile& tile, size_t c, double* weights, const double* scale) {
-    Vec* lanes = lanes_ + c * lanes_each_;
-    const size_t rows = tile.padded_rows;
-    Vec count{};
-    for (size_t i = 0; i < rows; i += kLanes) {
-      const Vec weight = load(weights + i) * load(scale + i);
-      store(weights + i, weight);
-      count += weight;
-    }
-    lanes[0] += count;
-
+  // Adds the tile's rows to component c.
+  void add(Tile& tile, size_t c, const double* weights) {
     const double* centre = centres_ + c * padded(layout_.d);
-    if (most_picked_ > 0 && pick(weights, rows)) {
+    if (most_picked_ > 0 && pick(weights, tile.padded_rows)) {
       add_across_columns(tile, weights, centre, sums_ + layout_.record(c));
       return;
     }
-    const LaneSums sums{tile, weights, centre, lanes + 1,
-                        lanes + 1 + layout_.d};
+    Vec* lanes = lanes_ + c * lanes_each_;
+    const LaneSums sums{tile, weights, centre, lanes, lanes + layout_.d};
     if (layout_.form == Form::full) {
       add_across_rows<Form::full>(sums);
     } else if (layout_.form == Form::diagonal) {
@@ -198,13 +187,11 @@ class Moments {
 
   void finish() const {
     const size_t d = layout_.d;
-    for (size_t c = 0; c < k_; ++c) {
+    for (size_t c = 0; c < k_ && lanes_each_ > 0; ++c) {
       const Vec* lanes = lanes_ + c * lanes_each_;
       double* record = sums_ + layout_.record(c);
-      record[MomentSums::count] += sum_lanes(*lanes++);
-      if (lanes_each_ == 1) continue;
       for (size_t a = 0; a < d; ++a) {
-        record[MomentSums::first + a] += sum_lanes(*lanes++);
+        record[a] += sum_lanes(*lanes++);
       }
       double* second = record + layout_.second();
       for (size_t a = 0; a < d && layout_.form != Form::linear; ++a) {
@@ -218,7 +205,7 @@ class Moments {
 
  private:
   // The most rows of a tile for which picking is the quicker way, as measured.
-  static size_t most_worth_picking(MomentSums layout) {
+  static size_t most_worth_picking(GaussianLayout layout) {
     const size_t vectors = layout.d * 8 / kLanes;
     if (layout.form == Form::full) {
       if (layout.d >= 24) return kTileRows;
@@ -229,7 +216,7 @@ class Moments {
   }
 
   bool picks_scatter() const {
-    return most_picked_ > 0 && layout_.form == Form::full;
+    return k_ > 0 && most_picked_ > 0 && layout_.form == Form::full;
   }
 
   size_t second_lanes() const {
@@ -282,7 +269,7 @@ class Moments {
       }
     }
     UNROLLED for (size_t v = 0; v < Count; ++v) {
-      add_to(record + MomentSums::first + from + v * kLanes, first[v]);
+      add_to(record + from + v * kLanes, first[v]);
       if (layout_.form == Form::diagonal)
         add_to(record + layout_.second() + from + v * kLanes, second[v]);
     }
@@ -305,13 +292,13 @@ class Moments {
     }
   }
 
-  MomentSums layout_;
+  GaussianLayout layout_;
   size_t k_;
   const double* centres_;
   double* sums_;
   size_t most_picked_;
   size_t lanes_each_;
-  Scratch<Vec> lanes_;  // for each component: count, first, second
+  Scratch<Vec> lanes_;  // for each component: first, second
   size_t stride_;       // never a large power of two, for the cache's sake
   Scratch<double> picked_;
   size_t chosen_[kTileRows];

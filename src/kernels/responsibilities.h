@@ -73,8 +73,8 @@ class Responsibilities {
   }
 
   void finish(double* sums) const {
-    sums[MomentSums::log_likelihood] += sum_lanes(log_likelihood_);
-    sums[MomentSums::log_certainty] += sum_lanes(log_certainty_);
+    sums[MixtureSums::log_likelihood] += sum_lanes(log_likelihood_);
+    sums[MixtureSums::log_certainty] += sum_lanes(log_certainty_);
   }
 
   alignas(64) double scale[kTileRows];

@@ -11,6 +11,7 @@
 #include <memory>
 #include <utility>
 
+#include "kernels/gaussian_layout.h"
 #include "kernels/kernels.h"
 
 // GCC on Windows misaligns AVX spills (GCC bug 54412).

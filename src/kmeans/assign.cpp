@@ -25,7 +25,7 @@ PassCost distance_cost(size_t d, size_t k, size_t sum_size) {
   return {static_cast<double>((d + 3) * (k + 8)), sum_size};
 }
 
-PassCost tally_cost(const arma::mat& centres) {
+PassCost statistics_cost(const arma::mat& centres) {
   const size_t size =
       kernels::ClusterSums{centres.n_rows}.record(centres.n_cols);
   return distance_cost(centres.n_rows, centres.n_cols, size);
@@ -44,76 +44,85 @@ std::vector<double> seed_pass(const Rows& rows, const arma::mat& candidates,
 
 }  // namespace
 
-size_t Tally::k() const {
+size_t ClusterStatistics::k() const {
   return (sums_.size() - layout_.record(0)) /
          (layout_.record(1) - layout_.record(0));
 }
 
-arma::vec Tally::each(size_t field) const {
+arma::vec ClusterStatistics::each(size_t field) const {
   arma::vec all(k());
   for (size_t c = 0; c < all.n_elem; ++c) all[c] = at(c, field);
   return all;
 }
 
-double Tally::total_error() const {
+double ClusterStatistics::total_error() const {
   double total = 0;
   for (size_t c = 0, count = k(); c < count; ++c) total += error(c);
   return total;
 }
 
-bool Tally::has_empty_cluster() const {
+bool ClusterStatistics::has_empty_cluster() const {
   for (size_t c = 0, count = k(); c < count; ++c) {
     if (rows(c) == 0) return true;
   }
   return false;
 }
 
-void Tally::operator+=(const Tally& changes) {
+void ClusterStatistics::operator+=(const ClusterStatistics& changes) {
   for (size_t s = 0; s < sums_.size(); ++s) sums_[s] += changes.sums_[s];
 }
 
-Tally assign(const Rows& rows, const arma::mat& centres,
-             const kernels::Assignment& out, Workers& workers) {
+ClusterStatistics assign(const Rows& rows, const arma::mat& centres,
+                         const kernels::Assignment& out, Workers& workers) {
   const PaddedCentres padded(centres);
   const auto task = [&](const Rows& block, size_t first, double* sums) {
     const kernels::Assignment part{advanced(out.labels, first),
                                    advanced(out.nearest, first),
                                    advanced(out.second, first),
-                                   advanced(out.expiry, first),
+                                   advanced(out.hamerly, first),
                                    out.residuals,
                                    out.first_label};
     kernels::active().assign(block, padded.view(), part, sums);
   };
-  return {rows.d, sum_blocks(rows, tally_cost(centres), workers, task)};
+  return {rows.d, sum_blocks(rows, statistics_cost(centres), workers, task)};
 }
 
-// The question has the column scales, and then the centres.
-Tally tally_pieces(const Rows& rows, const arma::mat& centres) {
-  Question question(1 + rows.d, 1.0);
-  question[0] = static_cast<double>(PassKind::clusters);
-  if (rows.scales != nullptr) std::copy_n(rows.scales, rows.d, &question[1]);
-  question.insert(question.end(), centres.begin(), centres.end());
-  return {rows.d, rows.pieces->ask(question)};
+// The request has the column scales, and then the centres.
+ClusterStatistics assign_shards(const Source& source,
+                                const arma::mat& centres) {
+  const Rows& rows = source.rows();
+  PassRequest request(1 + rows.d, 1.0);
+  request[0] = static_cast<double>(PassKind::kmeans);
+  if (rows.scales != nullptr) std::copy_n(rows.scales, rows.d, &request[1]);
+  request.insert(request.end(), centres.begin(), centres.end());
+  return {rows.d, source.shards()->pass(request)};
 }
 
-Sums answer(Rows rows, const Question& question, Workers& workers) {
-  rows.scales = &question[1];
-  const arma::mat centres(&question[1 + rows.d], rows.d,
-                          (question.size() - 1) / rows.d - 1);
+Sums run_pass(Rows rows, const PassRequest& request, Workers& workers) {
+  rows.scales = &request[1];
+  const arma::mat centres(&request[1 + rows.d], rows.d,
+                          (request.size() - 1) / rows.d - 1);
   kernels::Assignment out;
   out.residuals = true;
   return assign(rows, centres, out, workers).sums();
 }
 
-Tally reassign(const Rows& rows, const arma::mat& centres,
-               const kernels::Bounds& bounds, Workers& workers) {
+ClusterStatistics assign_labels(const Source& source, const arma::mat& centres,
+                                int* labels, Workers& workers) {
+  const ClusterStatistics at_hand =
+      assign(source.rows(), centres, kernels::labels_from_one(labels), workers);
+  return source.shards() != nullptr ? assign_shards(source, centres) : at_hand;
+}
+
+ClusterStatistics reassign(const Rows& rows, const arma::mat& centres,
+                           const kernels::Bounds& bounds, Workers& workers) {
   const PaddedCentres padded(centres);
   const auto task = [&](const Rows& block, size_t first, double* sums) {
     kernels::active().reassign(
         block, padded.view(),
-        {bounds.labels + first, bounds.expiry + first, bounds.drift}, sums);
+        {bounds.labels + first, bounds.hamerly + first, bounds.drift}, sums);
   };
-  PassCost cost = tally_cost(centres);
+  PassCost cost = statistics_cost(centres);
   cost.per_row /= 4;  // most rows are skipped
   return {rows.d, sum_blocks(rows, cost, workers, task)};
 }

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "core/linalg.h"
-#include "core/pieces.h"
+#include "core/source.h"
 #include "kernels/kernels.h"
 
 namespace mixwell::kmeans {
 
 // Sums over each cluster's rows.
-class Tally {
+class ClusterStatistics {
  public:
-  Tally(size_t d, std::vector<double> sums)
+  ClusterStatistics(size_t d, std::vector<double> sums)
       : layout_{d}, sums_(std::move(sums)) {}
 
   double rows(size_t c) const { return at(c, Layout::rows); }
@@ -18,7 +18,7 @@ class Tally {
   double error(size_t c) const { return at(c, Layout::error); }
   // Of the rows that have an entry in column j:
   double weight(size_t c, size_t j) const {
-    return weight(c) - at(c, layout_.gaps() + j);
+    return weight(c) - at(c, layout_.missing() + j);
   }
   double residual(size_t c, size_t j) const {
     return at(c, Layout::residual + j);
@@ -41,7 +41,7 @@ class Tally {
   arma::vec utilities() const { return each(Layout::utility); }
   double total_error() const;
   bool has_empty_cluster() const;
-  void operator+=(const Tally& changes);
+  void operator+=(const ClusterStatistics& changes);
 
  private:
   using Layout = kernels::ClusterSums;
@@ -55,17 +55,20 @@ class Tally {
 };
 
 // Gives every row to its nearest centre, the first in a tie.
-Tally assign(const Rows& rows, const arma::mat& centres,
-             const kernels::Assignment& out, Workers& workers);
+ClusterStatistics assign(const Rows& rows, const arma::mat& centres,
+                         const kernels::Assignment& out, Workers& workers);
 
-// The same, with residuals, over the pieces that the rows stand for. Each piece
-// is put to answer().
-Tally tally_pieces(const Rows& rows, const arma::mat& centres);
-Sums answer(Rows rows, const Question& question, Workers& workers);
+// The same, with residuals, over all the pieces, each of which gets run_pass().
+ClusterStatistics assign_shards(const Source& source, const arma::mat& centres);
+Sums run_pass(Rows rows, const PassRequest& request, Workers& workers);
 
-// The same for just the rows that could have moved. Tallies the changes.
-Tally reassign(const Rows& rows, const arma::mat& centres,
-               const kernels::Bounds& bounds, Workers& workers);
+// Labels the rows at hand from 1, and sums over all the source's rows.
+ClusterStatistics assign_labels(const Source& source, const arma::mat& centres,
+                                int* labels, Workers& workers);
+
+// Reassigns just the rows that could have moved, and sums the changes.
+ClusterStatistics reassign(const Rows& rows, const arma::mat& centres,
+                           const kernels::Bounds& bounds, Workers& workers);
 
 // The error left if each candidate in turn joined the centres that gave the
 // squared distances `nearest`.
@@ -76,7 +79,7 @@ std::vector<double> try_seeds(const Rows& rows, const arma::mat& candidates,
 double add_seed(const Rows& rows, const arma::vec& seed, double* nearest,
                 Workers& workers);
 
-// Row i as a centre, with `filler` in its gaps.
+// Row i as a centre, with `filler` for its missing values.
 arma::vec row_as_centre(const Rows& rows, size_t i, const arma::vec& filler);
 
 }  // namespace mixwell::kmeans

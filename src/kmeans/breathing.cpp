@@ -10,35 +10,36 @@
 namespace mixwell::kmeans {
 namespace {
 
-// A solution as a breath sees it. Most breaths fail, and so begin from the
-// same.
-struct Survey {
-  Survey(const Rows& rows, const arma::mat& centres, Workers& workers)
+// Most breaths fail, and so begin from the same assignment.
+struct RowAssignment {
+  RowAssignment(const Rows& rows, const arma::mat& centres, Workers& workers)
       : labels(uninitialised<int>(rows.n)),
         nearest(uninitialised<double>(rows.n)),
-        tally(assign(rows, centres, {labels.get(), nearest.get()}, workers)) {}
+        statistics(
+            assign(rows, centres, {labels.get(), nearest.get()}, workers)) {}
 
   std::unique_ptr<int[]> labels;
   std::unique_ptr<double[]> nearest;
-  Tally tally;
+  ClusterStatistics statistics;
 };
 
 // Adds a centre in each of the `depth` clusters of largest error, towards a row
 // drawn as k-means++ would draw it. With `jitter`, the ranking is partly left
 // to chance.
 arma::mat breathe_in(const Rows& rows, const arma::mat& centres,
-                     const Survey& survey, size_t depth, bool jitter,
+                     const RowAssignment& assignment, size_t depth, bool jitter,
                      Random& random) {
   const size_t k = centres.n_cols;
-  const auto& [labels, nearest, tally] = survey;
-  arma::vec need(k);
+  const auto& [labels, nearest, statistics] = assignment;
+  arma::vec errors(k);
   for (size_t c = 0; c < k; ++c) {
-    need[c] = tally.error(c) / (jitter ? -std::log1p(-random.uniform()) : 1);
+    errors[c] =
+        statistics.error(c) / (jitter ? -std::log1p(-random.uniform()) : 1);
   }
-  const arma::uvec neediest = arma::sort_index(need, "descend");
+  const arma::uvec by_error = arma::sort_index(errors, "descend");
   arma::vec remaining(k, arma::fill::value(HUGE_VAL));
   for (size_t b = 0; b < depth; ++b) {
-    remaining[neediest[b]] = random.uniform() * tally.error(neediest[b]);
+    remaining[by_error[b]] = random.uniform() * statistics.error(by_error[b]);
   }
 
   arma::mat grown = centres;
@@ -89,12 +90,15 @@ double rough_gain(const Rows& rows) {
   return policy.rough_gain / std::max(4.0, static_cast<double>(rows.d));
 }
 
-void settle(const Rows& rows, Descent& descent, const Control& control,
+void settle(const Rows& rows, Run& run, const Control& control,
             Workers& workers) {
-  if (rows.has_gaps || !has_small_clusters(rows, descent.centres.n_cols)) {
-    lloyd(rows, descent, control.quiet(rough_gain(rows)), workers);
+  Control rough = control.quiet();
+  rough.gain_share = rough_gain(rows);
+  rough.is_approximate = true;
+  if (rows.has_missing || !has_small_clusters(rows, run.centres.n_cols)) {
+    lloyd(rows, run, rough, workers);
   } else {
-    hartigan(rows, descent, control.quiet(rough_gain(rows)), workers);
+    hartigan(rows, run, rough, workers);
   }
 }
 
@@ -103,15 +107,16 @@ size_t usual_depth(size_t k) {
   return std::max(k / 20, std::min(policy.breath, (k + 1) / 2));
 }
 
-Descent breathe(const Rows& rows, Descent best, Breaths breaths,
-                const Control& control, Random& random, Workers& workers) {
+Run breathe(const Rows& rows, Run best, Breaths breaths, const Control& control,
+            Random& random, Workers& workers) {
   const size_t k = best.centres.n_cols;
   if (k == 1) return best;
   // The floor stops new centres from polishing noise among hundreds of columns.
-  Control brief = control.quiet(std::max(10 * rough_gain(rows), 3e-5));
+  Control brief = control.quiet();
+  brief.gain_share = std::max(10 * rough_gain(rows), 3e-5);
   brief.keep_path = false;
 
-  Survey survey(rows, best.centres, workers);
+  RowAssignment assignment(rows, best.centres, workers);
   size_t depth = std::min(breaths.deepest, k);
   size_t failures = 0;
   while (best.error() > 0 &&
@@ -119,26 +124,26 @@ Descent breathe(const Rows& rows, Descent best, Breaths breaths,
     const bool jitter = depth < breaths.shallowest;
     const size_t added =
         jitter ? 1 + random.below(std::min<size_t>(k, 2)) : depth;
-    Descent trial;
+    Run trial;
     try {
-      Descent grown(
-          "", breathe_in(rows, best.centres, survey, added, jitter, random));
+      Run grown("", breathe_in(rows, best.centres, assignment, added, jitter,
+                               random));
       lloyd(rows, grown, brief, workers);
-      trial = Descent("breathing", breathe_out(rows, grown.centres, k, jitter,
-                                               random, workers));
+      trial = Run("breathing",
+                  breathe_out(rows, grown.centres, k, jitter, random, workers));
       settle(rows, trial, control, workers);
     } catch (const Degenerate&) {
-      trial = Descent();  // there were too few rows for the extra centres
+      trial = Run();  // there were too few rows for the extra centres
     }
 
     const bool gained = trial.error() < best.error() * (1 - rough_gain(rows));
     if (trial.error() < best.error() * (1 - 1e-12)) {
       std::swap(best, trial);
-      best.rivals = std::move(trial.rivals);
-      survey = Survey(rows, best.centres, workers);
+      best.other_optima = std::move(trial.other_optima);
+      assignment = RowAssignment(rows, best.centres, workers);
     }
     if (!trial.centres.empty()) {
-      best.rivals.emplace(trial.error(), std::move(trial.centres));
+      best.other_optima.emplace(trial.error(), std::move(trial.centres));
     }
     if (gained) {
       failures = 0;
@@ -154,7 +159,8 @@ Descent breathe(const Rows& rows, Descent best, Breaths breaths,
 std::optional<arma::mat> relocate(const Rows& rows, arma::mat centres,
                                   Workers& workers) {
   const size_t k = centres.n_cols;
-  const auto [labels, nearest, tally] = Survey(rows, centres, workers);
+  const auto [labels, nearest, statistics] =
+      RowAssignment(rows, centres, workers);
   arma::vec highest(k, arma::fill::zeros);
   arma::mat farthest = centres;
   for (size_t i = 0; i < rows.n; ++i) {
@@ -166,7 +172,7 @@ std::optional<arma::mat> relocate(const Rows& rows, arma::mat centres,
   const arma::vec errors(try_seeds(rows, farthest, nearest.get(), workers));
 
   // Ward's criterion: what merging two clusters adds to the error.
-  const arma::vec sizes = tally.weights() + 1e-300;
+  const arma::vec sizes = statistics.weights() + 1e-300;
   std::tuple<double, size_t, size_t> cheapest(HUGE_VAL, 0, 0);
   for (size_t a = 0; a < k; ++a) {
     for (size_t b = 0; b < a; ++b) {
@@ -177,7 +183,8 @@ std::optional<arma::mat> relocate(const Rows& rows, arma::mat centres,
     }
   }
   const auto [cost, a, b] = cheapest;
-  if (tally.total_error() - errors.min() <= policy.relocation_promise * cost) {
+  if (statistics.total_error() - errors.min() <=
+      policy.relocation_promise * cost) {
     return std::nullopt;
   }
   centres.col(a) +=

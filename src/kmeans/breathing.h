@@ -12,13 +12,13 @@ namespace mixwell::kmeans {
 // A share of the error that is too small to pursue.
 double rough_gain(const Rows& rows);
 
-// Whether single rows pull their weight, which makes for many local optima.
+// Whether one row can move a centre, which makes for many local optima.
 inline bool has_small_clusters(const Rows& rows, size_t k) {
   return rows.n <= policy.small_cluster * k;
 }
 
-// Runs downhill roughly, by the quickest good method for the data's size.
-void settle(const Rows& rows, Descent& descent, const Control& control,
+// Converges roughly, by the quickest good method for the data's size.
+void settle(const Rows& rows, Run& run, const Control& control,
             Workers& workers);
 
 // A breath's depth is the number of centres that it adds and removes. It falls
@@ -32,9 +32,9 @@ struct Breaths {
 // The depth to begin with, among k centres.
 size_t usual_depth(size_t k);
 
-// The best descent found from a settled one.
-Descent breathe(const Rows& rows, Descent best, Breaths breaths,
-                const Control& control, Random& random, Workers& workers);
+// The best run found from a settled one.
+Run breathe(const Rows& rows, Run best, Breaths breaths, const Control& control,
+            Random& random, Workers& workers);
 
 // Centres in which one has left the closest pair for a far row, if that is
 // promising. Breaths draw their rows at random, and can miss a few far ones.

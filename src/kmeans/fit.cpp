@@ -44,76 +44,79 @@ arma::uvec order_clusters(const arma::vec& sizes, const arma::mat& centres) {
 
 }  // namespace
 
-void add_runs(Fit& fit, size_t count, const Rows& rows, const Control& control,
-              const Random& random, Workers& workers, const MakeRun& make) {
+void add_runs(Fit& fit, size_t count, const Source& source,
+              const Control& control, const Random& random, Workers& workers,
+              const MakeRun& make) {
   const size_t first = fit.runs.size();
   fit.runs.resize(first + count);
   workers.expect_steps(count);
-  for_each_fit(rows, count, control.report != nullptr, workers, [&](size_t s) {
-    Descent& run = fit.runs[first + s] = Descent();
+  const auto make_one = [&](size_t s) {
+    Run& run = fit.runs[first + s];
     Random stream = random.stream(first + s);
     run.attempt([&] { make(s, stream, run); });
     workers.finish_step();
-  });
+  };
+  source.for_each_run(count, workers, make_one, control.report != nullptr);
   for (size_t s = first; s < fit.runs.size(); ++s) {
     if (fit.runs[s].error() < fit.winner().error()) fit.best = s;
   }
 }
 
-arma::vec reference_point(const Rows& rows, Workers& workers) {
-  if (!rows.has_gaps) return row_as_centre(rows, 0, arma::zeros(rows.d));
-  Rows unscaled = rows;
-  unscaled.scales = nullptr;
-  const arma::vec mean = column_moments(unscaled, workers).mean;
+arma::vec reference_point(const Source& source, Workers& workers) {
+  const Rows& rows = source.rows();
+  if (!rows.has_missing) return row_as_centre(rows, 0, arma::zeros(rows.d));
+  const arma::vec mean = column_moments(source, workers).mean;
   return rows.scales != nullptr ? mean % arma::vec(rows.scales, rows.d) : mean;
 }
 
-Fit fit_from_starts(const Rows& rows, const Request& request,
+Fit fit_from_starts(const Source& source, const Request& request,
                     const arma::vec& mean, const Random& random,
                     Workers& workers) {
   const size_t count =
       request.init == Init::given ? request.given.size() : request.restarts;
   Fit fit;
-  add_runs(fit, count, rows, request.control, random, workers,
-           [&](size_t s, Random& stream, Descent& run) {
+  add_runs(fit, count, source, request.control, random, workers,
+           [&](size_t s, Random& stream, Run& run) {
              run.history.origin = init_name(request.init);
-             run.centres = run.initial =
-                 first_centres(rows, request, s, mean, stream, workers);
-             auto ending = lloyd(rows, run, request.control, workers);
+             run.centres = run.initial = first_centres(
+                 source.rows(), request, s, mean, stream, workers);
+             auto final_assignment =
+                 lloyd(source, run, request.control, workers);
              if (count == 1 && request.init == Init::given)
-               fit.ending = std::move(ending);
+               fit.final_assignment = std::move(final_assignment);
            });
   return fit;
 }
 
-Tally label_rows(const Rows& rows, Fit& fit, bool by_size,
-                 const Control& control, int* labels, Workers& workers) {
-  if (fit.ending && !by_size) {
-    const int* own = fit.ending->labels.get();
-    sum_blocks(
-        rows, {8, 0}, workers, [&](const Rows& block, size_t first, double*) {
-          std::transform(own + first, own + first + block.n, labels + first,
-                         [](int label) { return label + 1; });
-        });
-    return fit.ending->tally;
+ClusterStatistics label_rows(const Source& source, Fit& fit, bool by_size,
+                             const Control& control, int* labels,
+                             Workers& workers) {
+  if (fit.final_assignment && !by_size) {
+    const int* own = fit.final_assignment->labels.get();
+    sum_blocks(source.rows(), {8, 0}, workers,
+               [&](const Rows& block, size_t first, double*) {
+                 std::transform(own + first, own + first + block.n,
+                                labels + first,
+                                [](int label) { return label + 1; });
+               });
+    return fit.final_assignment->statistics;
   }
   constexpr size_t kMostRenumberings = 10;
-  Descent& descent = fit.winner();
+  Run& run = fit.winner();
   for (size_t round = 0;; ++round) {
     const bool renumber = by_size && round < kMostRenumberings;
     if (renumber) {
-      descent.renumber(order_clusters(descent.weights, descent.centres));
+      run.renumber(order_clusters(run.weights, run.centres));
     }
-    Tally tally = assign(rows.local(), descent.centres,
-                         kernels::labels_from_one(labels), workers);
-    if (rows.pieces != nullptr) tally = tally_pieces(rows, descent.centres);
-    if (!renumber || rows.pieces != nullptr ||
-        arma::approx_equal(tally.weights(), descent.weights, "reldiff",
+    ClusterStatistics statistics =
+        assign_labels(source, run.centres, labels, workers);
+    if (!renumber || !source.affords_trials() ||
+        arma::approx_equal(statistics.weights(), run.weights, "reldiff",
                            1e-10)) {
-      descent.history.objective.back() = tally.total_error();
-      return tally;
+      run.history.objective.back() = statistics.total_error();
+      return statistics;
     }
-    lloyd(rows, descent, control, workers);
+    lloyd(source, run, control, workers);
   }
 }
 

@@ -20,39 +20,42 @@ struct Request {
 };
 
 struct Fit {
-  std::vector<Descent> runs;  // a failed one has a note and no objective
+  std::vector<Run> runs;  // a failed one has a note and no objective
   size_t best = 0;
-  std::optional<Ending> ending;  // of a lone run, to save a pass
+  std::optional<FinalAssignment>
+      final_assignment;  // of a lone run, to save a pass
 
-  Descent& winner() { return runs[best]; }
-  const Descent& winner() const { return runs[best]; }
+  Run& winner() { return runs[best]; }
+  const Run& winner() const { return runs[best]; }
   bool has_winner() const {
     return !runs.empty() && winner().error() < HUGE_VAL;
   }
-  void succeed_with(Descent run) {
+  void succeed_with(Run run) {
     best = runs.size();
     runs.push_back(std::move(run));
   }
 };
 
-using MakeRun = std::function<void(size_t, Random&, Descent&)>;
+using MakeRun = std::function<void(size_t, Random&, Run&)>;
 
 // Adds `count` runs to the fit, and makes the best so far its winner.
-void add_runs(Fit& fit, size_t count, const Rows& rows, const Control& control,
-              const Random& random, Workers& workers, const MakeRun& make);
+void add_runs(Fit& fit, size_t count, const Source& source,
+              const Control& control, const Random& random, Workers& workers,
+              const MakeRun& make);
 
 // Lloyd's algorithm from each start. `mean` is the reference_point().
-Fit fit_from_starts(const Rows& rows, const Request& request,
+Fit fit_from_starts(const Source& source, const Request& request,
                     const arma::vec& mean, const Random& random,
                     Workers& workers);
 
 // Numbers the clusters by falling size if asked, and writes each row's label,
-// from 1. The descent goes on if renumbering broke a tie the other way.
-Tally label_rows(const Rows& rows, Fit& fit, bool by_size,
-                 const Control& control, int* labels, Workers& workers);
+// from 1. The run goes on if renumbering broke a tie the other way.
+ClusterStatistics label_rows(const Source& source, Fit& fit, bool by_size,
+                             const Control& control, int* labels,
+                             Workers& workers);
 
-// The data's mean in the rows' scaled units. Without gaps any row will do as a
-// reference point, which saves a pass.
-arma::vec reference_point(const Rows& rows, Workers& workers);
+// The data's mean in the rows' scaled units. With no missing values any row
+// will do as a reference point, which saves a pass.
+arma::vec reference_point(const Source& source, Workers& workers);
 
 }  // namespace mixwell::kmeans

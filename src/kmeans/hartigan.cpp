@@ -42,33 +42,33 @@ bool move_row(const arma::vec& x, double w, size_t from, arma::mat& centres,
 
 }  // namespace
 
-void hartigan(const Rows& rows, Descent& descent, const Control& control,
+void hartigan(const Rows& rows, Run& run, const Control& control,
               Workers& workers) {
   const auto labels = uninitialised<int>(rows.n);
   const auto nearest = uninitialised<double>(rows.n);
   const auto second = uninitialised<double>(rows.n);
   const kernels::Assignment out{labels.get(), nearest.get(), second.get(),
                                 nullptr, true};
-  History& history = descent.history;
-  Tally tally = assign(rows, descent.centres, out, workers);
+  History& history = run.history;
+  ClusterStatistics statistics = assign(rows, run.centres, out, workers);
   history.rows = rows.n;
-  if (history.objective.empty()) descent.record(tally.total_error(), control);
+  if (history.objective.empty()) run.record(statistics.total_error(), control);
 
   arma::vec x(rows.d);
-  while (!tally.has_empty_cluster() &&
+  while (!statistics.has_empty_cluster() &&
          history.iterations() < control.max_iter) {
-    arma::mat centres = descent.centres;
-    const double before = tally.total_error();
-    move_to_means(centres, tally);
-    bool changed = tally.total_error() < before * (1 - 1e-13);
+    arma::mat centres = run.centres;
+    const double before = statistics.total_error();
+    move_to_means(centres, statistics);
+    bool changed = statistics.total_error() < before * (1 - 1e-13);
 
-    arma::vec weights = tally.weights();
+    arma::vec weights = statistics.weights();
     const double lightest =
-        control.tol > 0 ? arma::median(weights) : weights.min();
+        control.is_approximate ? arma::median(weights) : weights.min();
     for (size_t i = 0; i < rows.n; ++i) {
       const auto from = static_cast<size_t>(labels[i]);
       const double w = rows.weight(i);
-      // Not even the lightest cluster could tempt this row from that far.
+      // Not even the lightest cluster could gain this row from that far.
       if (second[i] * lightest * (weights[from] - w) >=
           nearest[i] * weights[from] * (lightest + w)) {
         continue;
@@ -79,12 +79,12 @@ void hartigan(const Rows& rows, Descent& descent, const Control& control,
     history.converged = !changed;
     if (!changed) break;
 
-    descent.centres = centres;
-    tally = assign(rows, centres, out, workers);
-    descent.record(tally.total_error(), control);
+    run.centres = centres;
+    statistics = assign(rows, centres, out, workers);
+    run.record(statistics.total_error(), control);
   }
-  descent.weights = tally.weights();
-  if (tally.has_empty_cluster()) lloyd(rows, descent, control, workers);
+  run.weights = statistics.weights();
+  if (statistics.has_empty_cluster()) lloyd(rows, run, control, workers);
 }
 
 }  // namespace mixwell::kmeans

@@ -7,10 +7,9 @@
 
 namespace mixwell::kmeans {
 
-// Continues a descent until no single row can move to advantage. Each sweep is
-// one iteration. With a `control.tol` it is rougher, and may pass over a move
-// to a small cluster. The rows must have no gaps.
-void hartigan(const Rows& rows, Descent& descent, const Control& control,
+// Continues a run until no single row can move to advantage. Each sweep is
+// one iteration. No value may be missing.
+void hartigan(const Rows& rows, Run& run, const Control& control,
               Workers& workers);
 
 }  // namespace mixwell::kmeans

@@ -3,20 +3,19 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "core/history.h"
-#include "kmeans/assign.h"
+#include "kmeans/partition.h"
 
 namespace mixwell::kmeans {
 
-// One run downhill. Its objective is the sum of squared errors.
-struct Descent {
-  Descent() = default;
-  Descent(std::string origin, const arma::mat& start)
+// One run from one start. Its objective is the sum of squared errors.
+struct Run {
+  Run() = default;
+  Run(std::string origin, const arma::mat& start)
       : initial(start), centres(start) {
     history.origin = std::move(origin);
   }
@@ -27,7 +26,7 @@ struct Descent {
   // Notes the error of the present centres.
   void record(double error, const Control& control);
 
-  // Does some of its work. If that throws Degenerate, the descent has failed.
+  // Does some of its work. If that throws Degenerate, the run has failed.
   template <class Work>
   void attempt(Work work) try {
     work();
@@ -42,25 +41,16 @@ struct Descent {
   History history;
   arma::mat initial;
   arma::mat centres;
-  arma::vec weights;  // of the clusters where the descent stopped
+  arma::vec weights;  // of the clusters where the run stopped
   std::vector<arma::mat> path;
   // Where the search's other trials ended, by their error.
-  std::map<double, arma::mat> rivals;
+  std::map<double, arma::mat> other_optima;
 };
 
-// Each row's label, from 0, and the clusters' sums.
-struct Ending {
-  std::unique_ptr<int[]> labels;
-  Tally tally;
-};
-
-// Continues a descent until no label changes, or until an iteration gains less
-// than the share `control.tol` of the error. No cluster is left empty. It
+// Continues a run until no label changes, or until an iteration gains less
+// than the share `gain_share` of the error. No cluster is left empty. It
 // returns where the rows ended, unless that must be measured afresh.
-std::optional<Ending> lloyd(const Rows& rows, Descent& descent,
-                            const Control& control, Workers& workers);
-
-// Moves each centre to its cluster's mean. Returns how far each one went.
-arma::vec move_to_means(arma::mat& centres, Tally& tally);
+std::optional<FinalAssignment> lloyd(const Source& source, Run& run,
+                                     const Control& control, Workers& workers);
 
 }  // namespace mixwell::kmeans

@@ -9,11 +9,11 @@ namespace mixwell::kmeans {
 struct Policy {
   using Count = std::size_t;
 
-  // ---- Descents ----
+  // ---- Convergence ----
 
   // A share of the error that is too small to pursue, times the columns.
   double rough_gain = 4e-4;
-  double pieces_gain = 1e-8;   // the same when each pass reads the pieces
+  double costly_gain = 1e-8;   // the same where passes are costly
   double same_optimum = 3e-4;  // errors within this share are one optimum
   Count small_cluster = 50;    // rows, with which single moves lead the search
   Count large_cluster = 1000;  // rows, with which they gain only rounding error
@@ -22,14 +22,14 @@ struct Policy {
 
   Count runs = 2;  // at a time, until two agree
   Count most_runs = 8;
-  Count rugged_runs = 4;  // with small clusters, and at most so many:
-  Count rugged_centres = 12;
+  Count small_cluster_runs = 4;  // with small clusters, and at most so many:
+  Count small_cluster_centres = 12;
 
   // ---- Moves ----
 
-  Count breath = 5;            // centres added and removed at once
-  Count patience = 8;          // random breaths that may fail in a row
-  Count rugged_patience = 24;  // the same with small clusters
+  Count breath = 5;    // centres added and removed at once
+  Count patience = 8;  // random breaths that may fail in a row
+  Count small_cluster_patience = 24;
   Count region_centres = 30;
   Count idle_rounds = 3;  // of regions
   // A relocation is tried if it promises this share of what it costs.

@@ -27,13 +27,13 @@ std::vector<int> group_centres(const arma::mat& centres, size_t count,
   const arma::mat by_row = centres.t();
   const Rows points{by_row.memptr(), by_row.n_rows, by_row.n_cols,
                     by_row.n_rows};
-  Descent hubs("", random_points(points, count_distinct_rows(points, count),
-                                 centres.col(0), random, workers));
+  Run coarse("", random_points(points, count_distinct_rows(points, count),
+                               centres.col(0), random, workers));
   Control brief;
   brief.max_iter = 2;
-  lloyd(points, hubs, brief, workers);
+  lloyd(points, coarse, brief, workers);
   std::vector<int> groups(points.n);
-  assign(points, hubs.centres, {groups.data()}, workers);
+  assign(points, coarse.centres, {groups.data()}, workers);
   return groups;
 }
 
@@ -61,7 +61,7 @@ void improve_region(const Rows& rows, const Region& region, arma::mat& centres,
   const RowCopy own(rows, region.rows);
   control.keep_path = false;
   try {
-    Descent local("", centres.cols(clusters));
+    Run local("", centres.cols(clusters));
     settle(own.view(), local, control, workers);
     centres.cols(clusters) =
         breathe(own.view(), local, kRegionBreaths, control, random, workers)
@@ -104,16 +104,16 @@ arma::mat improve_regions(const Rows& rows, arma::mat centres,
 
 bool has_regions(size_t k) { return k >= 3 * policy.region_centres; }
 
-bool breathe_by_region(const Rows& rows, Descent& best, const Control& control,
+bool breathe_by_region(const Rows& rows, Run& best, const Control& control,
                        Random& random, Workers& workers) {
   const double goal = best.error() * (1 - worthwhile_gain(rows));
   try {
-    Descent trial("breathing", improve_regions(rows, best.centres, control,
-                                               random, workers));
+    Run trial("breathing",
+              improve_regions(rows, best.centres, control, random, workers));
     settle(rows, trial, control, workers);
     if (trial.error() < best.error()) best = std::move(trial);
   } catch (const Degenerate&) {
-    return false;  // rows with gaps could not fill every cluster
+    return false;  // incomplete rows could not fill every cluster
   }
   return best.error() < goal;
 }

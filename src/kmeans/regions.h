@@ -11,9 +11,9 @@ namespace mixwell::kmeans {
 // Whether k centres make several regions.
 bool has_regions(size_t k);
 
-// Improves a settled descent, and says whether by much. Regions gain nothing on
+// Improves a settled run, and says whether by much. Regions gain nothing on
 // clusters that stand apart, or among many noisy columns.
-bool breathe_by_region(const Rows& rows, Descent& best, const Control& control,
+bool breathe_by_region(const Rows& rows, Run& best, const Control& control,
                        Random& random, Workers& workers);
 
 }  // namespace mixwell::kmeans

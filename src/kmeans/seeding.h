@@ -1,4 +1,4 @@
-// First centres. `mean` is the data's, and fills the gaps of a chosen row.
+// First centres. `mean` is the data's, and fills a chosen row's missing values.
 #pragma once
 
 #include <vector>

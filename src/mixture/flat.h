@@ -1,5 +1,5 @@
 // Statistics as one vector, along which a run can be extrapolated. Counts go by
-// their square roots, and so stay positive. Scatters go per row.
+// their square roots, and so stay positive.
 #pragma once
 
 #include "mixture/mixture.h"

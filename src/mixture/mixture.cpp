@@ -3,58 +3,83 @@
 #include <cmath>
 
 namespace mixwell {
+namespace {
 
-arma::mat Moments::scatter_about(const arma::vec& centre) const {
-  arma::mat about = scatter;
-  add_outer(about, count, mean - centre);
-  return about;
+template <class Block>
+arma::vec join_centres(const std::vector<Shared<Block>>& blocks) {
+  arma::vec centre;
+  for (const auto& block : blocks) {
+    centre = arma::join_cols(centre, block->centre());
+  }
+  return centre;
 }
 
-Moments Moments::scaled(double share) const {
-  return {share * count, share * units, mean, share * scatter};
+}  // namespace
+
+ComponentStatistics ComponentStatistics::scaled(double share) const {
+  ComponentStatistics result{share * count, share * units, {}};
+  for (const auto& block : blocks)
+    result.blocks.push_back(block->scaled(share));
+  return result;
 }
 
-Moments pool(const Moments& a, const Moments& b) {
-  const double count = a.count + b.count;
-  const double share = count > 0 ? b.count / count : 0;
-  const arma::vec apart = b.mean - a.mean;
-  Moments both{count, a.units + b.units, a.mean + share * apart,
-               a.scatter + b.scatter};
-  add_outer(both.scatter, a.count * share, apart);
+arma::vec ComponentStatistics::centre() const { return join_centres(blocks); }
+
+size_t ComponentStatistics::size() const {
+  size_t sum = 0;
+  for (const auto& block : blocks) sum += block->size();
+  return sum;
+}
+
+ComponentStatistics pool(const ComponentStatistics& a,
+                         const ComponentStatistics& b) {
+  ComponentStatistics both{a.count + b.count, a.units + b.units, {}};
+  for (size_t block = 0; block < a.blocks.size(); ++block) {
+    both.blocks.push_back(a.blocks[block]->pooled(*b.blocks[block]));
+  }
   return both;
 }
 
-Component make_component(double proportion, const arma::vec& mean,
-                         const arma::mat& covariance) {
-  return {proportion, std::log(proportion), mean, covariance,
-          Precision(covariance)};
+void Component::set_proportion(double share) {
+  proportion = share;
+  log_weight = std::log(share);
+}
+
+arma::vec Component::centre() const { return join_centres(blocks); }
+
+Component Component::moved_to(const double* centre) const {
+  Component moved = *this;
+  for (auto& block : moved.blocks) {
+    block = block->moved_to(centre);
+    centre += block->dimension();
+  }
+  return moved;
+}
+
+double Component::deviance_at(const Component& other) const {
+  double sum = 0;
+  for (size_t b = 0; b < blocks.size(); ++b) {
+    sum += blocks[b]->deviance_at(*other.blocks[b]);
+  }
+  return sum;
+}
+
+double expected_log_likelihood(const Component& component,
+                               const ComponentStatistics& statistics) {
+  double sum = statistics.units * component.log_weight;
+  for (size_t b = 0; b < component.blocks.size(); ++b) {
+    sum += component.blocks[b]->log_likelihood(*statistics.blocks[b]);
+  }
+  return sum;
 }
 
 double expected_log_likelihood(const Mixture& mixture,
                                const Statistics& statistics) {
   double sum = 0;
   for (size_t c = 0; c < mixture.size(); ++c) {
-    const Component& component = mixture[c];
-    const Precision& precision = component.precision;
-    const Moments& moments = statistics[c];
-    const double per_row = static_cast<double>(moments.mean.n_elem) * kLog2Pi +
-                           precision.log_det_covariance() +
-                           precision.distance(moments.mean, component.mean);
-    sum +=
-        moments.units * component.log_weight -
-        (moments.count * per_row + precision.trace_with(moments.scatter)) / 2;
+    sum += expected_log_likelihood(mixture[c], statistics[c]);
   }
   return sum;
-}
-
-Statistics ideal_statistics(const Mixture& mixture, double n, bool diagonal) {
-  Statistics statistics;
-  for (const Component& component : mixture) {
-    const double count = n * component.proportion;
-    statistics.push_back({count, count, component.mean,
-                          count * in_form(component.covariance, diagonal)});
-  }
-  return statistics;
 }
 
 }  // namespace mixwell

@@ -4,54 +4,80 @@
 
 #include <vector>
 
-#include "mixture/covariance.h"
+#include "mixture/block.h"
 
 namespace mixwell {
-
-constexpr double kLog2Pi = 1.837877066409345483561;
 
 // Counts of rows: at least half of one, and too little to have any effect.
 constexpr double kOccupied = 0.5;
 constexpr double kNegligible = 1e-3;
 
-// One component's rows, weighted by responsibility (Bishop 10.51 to 10.53).
-struct Moments {
-  double count = 0;  // N_k
+// One component's rows, weighted by responsibility.
+struct ComponentStatistics {
+  double count = 0;  // N_k (Bishop 10.51)
   double units = 0;  // the same with each group of rows counted once
-  arma::vec mean;
-  arma::mat scatter;  // N_k S_k
+  std::vector<Shared<BlockStatistics>> blocks;
 
-  // The scatter about another point.
-  arma::mat scatter_about(const arma::vec& centre) const;
   // As if every row's weight were multiplied by `share`.
-  Moments scaled(double share) const;
+  ComponentStatistics scaled(double share) const;
+  arma::vec centre() const;
+  // The number of values in the blocks.
+  size_t size() const;
 };
 
-// The moments of two sets of rows together.
-Moments pool(const Moments& a, const Moments& b);
+using Statistics = std::vector<ComponentStatistics>;
 
-using Statistics = std::vector<Moments>;
+// The statistics of two sets of rows together.
+ComponentStatistics pool(const ComponentStatistics& a,
+                         const ComponentStatistics& b);
 
+// Its blocks cover adjacent columns in order, and are independent.
 struct Component {
   double proportion = 0;
   // What the E-step adds to the log density. Under EM it is log(proportion).
   double log_weight = 0;
-  arma::vec mean;
-  arma::mat covariance;
-  Precision precision;
-  bool borrows = false;  // its covariance, which updates then leave as it is
+  std::vector<Shared<Distribution>> blocks;
+
+  void set_proportion(double share);
+  arma::vec centre() const;
+  Component moved_to(const double* centre) const;
+  // -2 times the log density at the other's centre, less a constant.
+  double deviance_at(const Component& other) const;
 };
 
-using Mixture = std::vector<Component>;
+// A prior that a family learns along with its components.
+struct LearntPrior {
+  virtual ~LearntPrior() = default;
+};
 
-Component make_component(double proportion, const arma::vec& mean,
-                         const arma::mat& covariance);
+struct Estimate {
+  Mixture mixture;
+  // The objective is the pass's log-likelihood less this. Under VB it is the
+  // divergence of the posterior from the prior.
+  double penalty = 0;
+  // VB only:
+  arma::vec counts;                         // N_k
+  std::vector<Shared<LearntPrior>> priors;  // one for each block
+};
 
-// The expected complete-data log-likelihood Q (Bishop 9.40).
+struct Score {
+  // The sum over rows of log sum_k exp(log_weight_k) p(x | k).
+  double log_likelihood = 0;
+  // The sum over rows of the log of the largest responsibility.
+  double log_certainty = 0;
+};
+
+// What a pass yields.
+struct Summary {
+  Score score;
+  Statistics statistics;
+};
+
+// The expected complete-data log-likelihood Q (Bishop 9.40), and one term of
+// it.
 double expected_log_likelihood(const Mixture& mixture,
                                const Statistics& statistics);
-
-// The statistics of n rows that fit the mixture exactly.
-Statistics ideal_statistics(const Mixture& mixture, double n, bool diagonal);
+double expected_log_likelihood(const Component& component,
+                               const ComponentStatistics& statistics);
 
 }  // namespace mixwell

@@ -1,27 +1,40 @@
 #include "mixture/model.h"
 
-#include "core/history.h"
-
 namespace mixwell {
 
-arma::vec Model::floor() const {
-  arma::vec least = columns_.floor;
-  if (structure_.is_spherical()) least.fill(least.min());
-  return least;
+Estimate Model::start(const Statistics& statistics,
+                      const Estimate* parent) const {
+  Estimate estimate = weigh(statistics);
+  for (const auto& family : families_) {
+    family->start(statistics, parent, estimate);
+  }
+  return estimate;
 }
 
-void Model::invert_covariances(Mixture& mixture) const {
-  const size_t distinct = needs().pooled ? 1 : mixture.size();
-  workers_.for_each(distinct, worth_sharing(mixture[0].covariance),
-                    [&](size_t c) {
-                      mixture[c].precision = Precision(mixture[c].covariance);
-                    });
-  for (size_t c = 0; c < mixture.size(); ++c) {
-    if (c >= distinct) mixture[c].precision = mixture[0].precision;
-    if (!mixture[c].precision.exists() || !mixture[c].mean.is_finite()) {
-      throw Degenerate("a covariance was singular");
-    }
+Estimate Model::update(const Statistics& statistics,
+                       const Estimate& previous) const {
+  Estimate estimate = weigh(statistics);
+  for (const auto& family : families_) {
+    family->update(statistics, previous, estimate);
   }
+  return estimate;
+}
+
+bool Model::is_monotone() const {
+  return std::all_of(families_.begin(), families_.end(),
+                     [](const auto& family) { return family->is_monotone(); });
+}
+
+size_t Model::count_parameters(size_t k) const {
+  size_t count = k - 1;
+  for (const auto& family : families_) count += family->count_parameters(k);
+  return count;
+}
+
+Families Model::families_for_part(const Estimate& whole) const {
+  Families parts;
+  for (const auto& family : families_) parts.push_back(family->for_part(whole));
+  return parts;
 }
 
 }  // namespace mixwell

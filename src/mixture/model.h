@@ -1,68 +1,48 @@
-// What sets EM and VB apart: the update from statistics to a mixture.
+// A model is a family for each block of columns, and a rule for the
+// proportions. Its update turns statistics into a mixture.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
+#include <utility>
 
-#include "mixture/pass.h"
-#include "mixture/structure.h"
+#include "data/columns.h"
+#include "mixture/family.h"
 
 namespace mixwell {
 
-// The prior on a precision, in VB.
-struct Wishart {
-  double nu = 0;
-  arma::mat scatter;  // the inverse of W
-};
-
-struct Estimate {
-  Mixture mixture;
-  // The objective is the pass's log-likelihood less this. Under VB it is the
-  // divergence of the posterior from the prior.
-  double penalty = 0;
-  // VB only:
-  arma::vec counts;  // N_k, which gives alpha_k, beta_k and nu_k
-  Wishart prior;
-};
-
 // What the objective leaves out of a choice among its maxima.
-struct Verdict {
+struct Assessment {
   double occam = 0;     // the objective less the log evidence
   RowNumbers spurious;  // components that are not clusters
 };
 
+class Pass;
+
 // Updates throw Degenerate if no mixture can be made.
 class Model {
  public:
-  Model(Structure structure, const Columns& columns, Workers& workers)
-      : structure_(structure), columns_(columns), workers_(workers) {}
+  Model(Families families, const Columns& columns, Workers& workers)
+      : families_(std::move(families)), columns_(columns), workers_(workers) {}
   virtual ~Model() = default;
   Model(const Model&) = delete;
   Model& operator=(const Model&) = delete;
 
   // The first estimate of a run. `parent` is the fit, if any, whose components
   // were rearranged to give the statistics.
-  virtual Estimate start(const Statistics& statistics,
-                         const Estimate* parent) const = 0;
+  Estimate start(const Statistics& statistics, const Estimate* parent) const;
   // The first estimate of a run from given parameters, for n rows.
   virtual Estimate adopt(const Mixture& mixture, const Pass& pass,
                          double n) const = 0;
-  virtual Estimate update(const Statistics& statistics,
-                          const Estimate& previous) const = 0;
+  Estimate update(const Statistics& statistics, const Estimate& previous) const;
 
-  virtual Needs needs() const = 0;
   // Whether an update can never lower the objective.
-  virtual bool is_monotone() const { return true; }
-
+  bool is_monotone() const;
+  // Whether a component that is far from every row still needs its statistics.
+  virtual bool needs_every_component() const = 0;
   // The free parameters of k components.
-  virtual size_t count_parameters(size_t k) const {
-    const size_t d = columns_.mean.n_elem;
-    return k * (d + 1) - 1 + structure_.count_parameters(k, d);
-  }
-
-  virtual bool learns_covariance(size_t /*c*/) const { return true; }
-  // The least variance that a learnt covariance may have in each column.
-  virtual arma::vec floor() const;
+  virtual size_t count_parameters(size_t k) const;
 
   // ---- For the search ----
 
@@ -76,8 +56,8 @@ class Model {
   virtual Component constrain(size_t /*c*/, Component free) const {
     return free;
   }
-  virtual Verdict judge(const Estimate& /*estimate*/,
-                        const Statistics& /*statistics*/) const {
+  virtual Assessment assess(const Estimate& /*estimate*/,
+                            const Statistics& /*statistics*/) const {
     return {};
   }
   // For each component, the fall in the objective that is worth bearing to be
@@ -85,43 +65,38 @@ class Model {
   virtual arma::vec removal_limits(const Estimate& /*estimate*/) const {
     return {};
   }
-  // The estimate with a covariance lent to each component that has too few rows
-  // for its own, if any has.
-  virtual std::optional<Estimate> lend_covariances(
+  // The estimate with better parameters for components of too few rows, if it
+  // has any.
+  virtual std::optional<Estimate> regularise(
       const Estimate& /*estimate*/, const Statistics& /*statistics*/) const {
     return std::nullopt;
   }
   // The same kind of model without constraints, for part of the rows.
   virtual std::unique_ptr<Model> for_part(const Estimate& whole) const = 0;
 
-  Structure structure() const { return structure_; }
+  // The largest of the families' answers.
+  template <class T>
+  T most(T (Family::*property)() const) const {
+    T largest{};
+    for (const auto& family : families_) {
+      largest = std::max(largest, (*family.*property)());
+    }
+    return largest;
+  }
+
+  const Families& families() const { return families_; }
   const Columns& columns() const { return columns_; }
   Workers& workers() const { return workers_; }
 
  protected:
-  // Gives each component the inverse of its covariance.
-  void invert_covariances(Mixture& mixture) const;
+  // An estimate that has only the proportions, and their part of the penalty.
+  virtual Estimate weigh(const Statistics& statistics) const = 0;
+  Families families_for_part(const Estimate& whole) const;
 
  private:
-  Structure structure_;
+  Families families_;
   const Columns& columns_;
   Workers& workers_;
-};
-
-// A model and the rows to fit it to.
-struct Problem {
-  Problem(const Model& fitted_model, const Rows& fitted_rows)
-      : model(fitted_model),
-        rows(fitted_rows),
-        n(rows.all_weight()),
-        pass(rows, model.columns(), model.needs(), model.workers()) {}
-
-  Workers& workers() const { return model.workers(); }
-
-  const Model& model;
-  Rows rows;
-  double n;
-  Pass pass;
 };
 
 }  // namespace mixwell

@@ -1,50 +1,53 @@
-// A mixture laid out for the kernels, in one array that can also travel.
+// A mixture laid out for the kernels, in one array that can also be sent to
+// shards.
 #pragma once
 
 #include <vector>
 
-#include "core/pieces.h"
-#include "kernels/kernels.h"
+#include "core/source.h"
 #include "mixture/mixture.h"
 
 namespace mixwell {
 
-class Packed {
+class PackedMixture {
  public:
-  // The linear form is taken about `origin`.
-  Packed(const Rows& rows, const Mixture& mixture, kernels::Form form,
-         double cutoff, const arma::vec* origin = nullptr);
-  // From the question that another one asked.
-  Packed(size_t d, Question question);
+  // `total` has the statistics of all the rows, or is null.
+  PackedMixture(const Mixture& mixture, bool has_missing, double cutoff,
+                const ComponentStatistics* total = nullptr);
+  // From the request that another one sent.
+  explicit PackedMixture(PassRequest request);
+  PackedMixture(const PackedMixture&) = delete;
+  PackedMixture& operator=(const PackedMixture&) = delete;
 
-  // Moments are taken about each component's centre, at first its mean.
-  void set_centre(size_t c, const arma::vec& centre);
-  const double* centre(size_t c) const;
-  void set_cutoff(double cutoff);
+  void set_cutoff(double cutoff) { values_[cutoff_at] = cutoff; }
+  double* parameters(size_t block);
+  size_t first_sum(size_t block) const { return blocks_[block].first_sum; }
 
-  kernels::Components view() const;
-  PassCost cost(size_t sum_size) const;
-
-  // The kernel's MomentSums, over the rows or the pieces that they stand for.
-  Sums sum_moments(const Rows& rows, Workers& workers) const;
+  // The kernels' MixtureSums over all the source's rows.
+  Sums summarise(const Source& source, Workers& workers) const;
+  // Writes the results for each row, and returns just the header of the sums.
+  Sums explain(const Rows& rows, const kernels::Explanation& out,
+               Workers& workers) const;
 
  private:
-  enum Header : size_t { kind, form_at, k_at, cutoff_at, header_size };
+  // The header is followed by the k log weights, and then by each block's
+  // header and parameters.
+  enum Header : size_t { kind_at, k_at, cutoff_at, header_size };
+  enum BlockHeader : size_t {
+    family_at,
+    d_at,
+    sums_at,
+    cost_at,
+    size_at,
+    block_header_size
+  };
 
-  kernels::Form form() const;
-  size_t factor_size() const;
-  size_t log_weights() const { return header_size + k_; }
-  size_t means() const { return log_weights() + k_; }
-  size_t centres() const { return means() + k_ * d_; }
-  size_t factors() const { return centres() + k_ * kernels::padded(d_); }
-  size_t precisions() const { return factors() + k_ * factor_size(); }
+  void find_blocks();
+  kernels::Components view() const;
 
-  void pack(size_t c, const Component& component, const arma::vec* origin);
-  void pack_precisions(const Mixture& mixture);
-
-  size_t d_;
-  size_t k_;
-  Question values_;  // the header, the log norms, and then as named above
+  PassRequest values_;
+  std::vector<kernels::Block> blocks_;
+  PassCost cost_{};
 };
 
 }  // namespace mixwell

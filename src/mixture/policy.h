@@ -9,35 +9,18 @@ namespace mixwell {
 struct MixturePolicy {
   using Count = std::size_t;
 
-  // ---- The learnt prior ----
-
-  // Its strength is d + 2, and this many rows a column. A weaker one favours
-  // nearly singular covariances, and without an upper limit components with
-  // equal variances would raise it for ever.
-  double least_prior_rows = 0.5;
-  double most_prior_rows = 2;
-  // Where the inverse of W begins, as a share of each column's variance.
-  double first_prior_share = 0.3;
-
   // ---- The evidence for an EM fit ----
 
   Count prior_steps = 1;  // of learning the prior from the fit's statistics
-  double beta = 0.1;      // as in vb_prior()
 
   // ---- Spurious components ----
 
   // The evidence, in nats, with which a component of few rows is a cluster.
   double decisive = 30;
-  // Beyond the rows that a covariance needs, a search finds this many that lie
-  // in one plane by chance, with under `near_singular` of the usual variance.
-  double rows_by_chance = 7;
-  double near_singular = 0.01;
-  // In VB, few rows are under these multiples of the rows that a covariance
+  // In VB, few rows are under these multiples of the rows that a component
   // needs, and of the mean size.
-  double stragglers = 2;
-  double straggler_share = 2.0 / 3;
-  // VB merges a component inside another, within this Bhattacharyya distance.
-  double nested = 1;
+  double few_rows = 2;
+  double few_rows_share = 2.0 / 3;
 
   // ---- Starts ----
 
@@ -67,9 +50,7 @@ struct MixturePolicy {
   // ---- Samples ----
 
   Count least_sample = 2000;
-  Count sample_rows = 150;  // for each component, and for each of its columns:
-  Count sample_rows_diagonal = 2;
-  Count sample_rows_full = 15;
+  Count sample_rows = 150;  // for each component, besides what its families ask
   // More rows are searched if over this share could be in another component.
   double overlap = 0.01;
 };

@@ -1,19 +1,20 @@
-// The predictive density of a variational fit: a mixture of Student's t
-// distributions (Bishop 10.81 and 10.82).
+// The predictive density of a variational fit (Bishop 10.81).
 #pragma once
 
+#include <functional>
 #include <vector>
 
+#include "core/linalg.h"
 #include "core/workers.h"
-#include "mixture/mixture.h"
 
 namespace mixwell {
 
-// Each component's `covariance` is its t distribution's scale matrix, and
-// `freedom` has its degrees of freedom. With `independent` columns it is a
-// product of one-dimensional t distributions. Gaps are integrated out.
-void student_log_densities(const Rows& rows, const Mixture& mixture,
-                           const arma::vec& freedom, bool independent,
-                           double* out, Workers& workers);
+// Adds one block's log predictive density to an n x k matrix.
+using PredictiveTerm = std::function<void(const Rows&, arma::mat&, Workers&)>;
+
+// `alpha` has the posterior's Dirichlet parameters.
+void log_predictive(const Rows& rows, const arma::vec& alpha,
+                    const std::vector<PredictiveTerm>& blocks, double* out,
+                    Workers& workers);
 
 }  // namespace mixwell

@@ -7,21 +7,21 @@
 #include <vector>
 
 #include "core/history.h"
-#include "mixture/leaps.h"
-#include "mixture/model.h"
+#include "mixture/extrapolation.h"
+#include "mixture/pass.h"
 
 namespace mixwell {
 
 // A gain still to come, per row, that is small enough to tell optima apart.
-constexpr double kNearTop = 1e-5;
+constexpr double kNearMaximum = 1e-5;
 
 // Smaller gains come from running on, not from a new optimum.
 inline double least_gain(const Problem& problem, const Control& control) {
-  return std::max(0.01, 10 * control.tol * problem.n);
+  return std::max(0.01, 10 * control.gain_per_row * problem.n);
 }
 
 // What another run has to pass.
-struct Standing {
+struct Target {
   double score = -HUGE_VAL;
   double occam = 0;
 };
@@ -36,21 +36,23 @@ class Run {
 
   // Iterates until the gain still to come is below the tolerance, or
   // control.max_iter iterations are done in all. It gives up early once it has
-  // no prospect of passing `rival`.
-  void climb(const Problem& problem, const Control& control,
-             Standing rival = {});
+  // no prospect of passing `leader`.
+  void advance(const Problem& problem, const Control& control,
+               Target leader = {});
 
   bool failed() const { return history.objective.empty(); }
   double objective() const {
     return failed() ? -HUGE_VAL : history.objective.back();
   }
   // The log evidence, or the objective where the model goes by that.
-  double score() const { return objective() - verdict.occam; }
-  bool is_sound() const { return !failed() && verdict.spurious.empty(); }
-  Standing standing() const {
-    return {is_sound() ? score() : -HUGE_VAL, verdict.occam};
+  double score() const { return objective() - assessment.occam; }
+  bool is_nondegenerate() const {
+    return !failed() && assessment.spurious.empty();
   }
-  // The one order of runs, once they have climbed: fewer spurious components
+  Target as_target() const {
+    return {is_nondegenerate() ? score() : -HUGE_VAL, assessment.occam};
+  }
+  // The one order of runs, once they have advanced: fewer spurious components
   // win, and otherwise the score decides.
   bool beats(const Run& other, double margin = 0) const;
 
@@ -67,18 +69,18 @@ class Run {
   Estimate initial;
   Estimate estimate;
   Summary summary;  // of the pass under `estimate`
-  Verdict verdict;
+  Assessment assessment;
 
  private:
   void iterate(const Problem& problem, const Control& control);
   void note_gain(double gain, bool follows_plain_step);
   void record(double bound, const Control& control);
-  void judge(const Problem& problem);
+  void assess(const Problem& problem);
   void fail(const Degenerate& reason);
-  bool has_prospect(Standing rival) const;
+  bool has_prospect(Target leader) const;
 
-  Leaps leaps_;
-  bool has_leapt_ = false;  // in the last iteration
+  Extrapolation extrapolation_;
+  bool has_extrapolated_ = false;  // in the last iteration
   double last_gain_ = 0;
   double gain_to_come_ = HUGE_VAL;
 };

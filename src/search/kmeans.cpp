@@ -17,8 +17,8 @@ namespace mixwell::kmeans {
 namespace {
 
 // One run of the search. Returns whether regions gained.
-bool improve(const Rows& rows, Descent& run, const Control& control,
-             Random& random, Workers& workers) {
+bool improve(const Rows& rows, Run& run, const Control& control, Random& random,
+             Workers& workers) {
   const size_t k = run.centres.n_cols;
   settle(rows, run, control, workers);
   if (has_regions(k)) {
@@ -28,28 +28,28 @@ bool improve(const Rows& rows, Descent& run, const Control& control,
     return breathe_by_region(rows, run, control, random, workers);
   }
   // Small clusters make for many local optima, and for cheap trials.
-  const size_t patience = has_small_clusters(rows, k)
-                              ? std::min(3 * k / 2, policy.rugged_patience)
-                              : std::min(2 * (k - 2), policy.patience);
+  const size_t patience =
+      has_small_clusters(rows, k)
+          ? std::min(3 * k / 2, policy.small_cluster_patience)
+          : std::min(2 * (k - 2), policy.patience);
   run = breathe(rows, run, {usual_depth(k), 1, patience}, control, random,
                 workers);
   return false;
 }
 
 // The best optimum that the runs met, and then distinct ones close behind it.
-std::vector<Descent> close_optima(const std::vector<Descent>& runs,
-                                  size_t most) {
+std::vector<Run> close_optima(const std::vector<Run>& runs, size_t most) {
   std::map<double, arma::mat> met;
-  for (const Descent& run : runs) met.emplace(run.error(), run.centres);
-  for (const Descent& run : runs)
-    met.insert(run.rivals.begin(), run.rivals.end());
+  for (const Run& run : runs) met.emplace(run.error(), run.centres);
+  for (const Run& run : runs)
+    met.insert(run.other_optima.begin(), run.other_optima.end());
   const double limit = met.begin()->first * (1 + policy.sampling_error);
-  std::vector<Descent> close;
+  std::vector<Run> close;
   double last = 0;
   for (const auto& [error, centres] : met) {
-    const bool rival =
+    const bool is_close =
         error > last * (1 + policy.same_optimum) && error <= limit;
-    if (close.empty() || (rival && close.size() < most)) {
+    if (close.empty() || (is_close && close.size() < most)) {
       close.emplace_back("sample", centres);
       last = error;
     }
@@ -62,15 +62,14 @@ class KmeansSearch : public Search {
   KmeansSearch(const Rows& rows, const Request& request, const arma::vec& mean,
                Fit& fit, Workers& workers)
       : request_(request),
-        quiet_(request.control.quiet(0)),
+        quiet_(request.control.quiet()),
         mean_(mean),
         fit_(fit),
         workers_(workers),
-        n_(rows.n),
-        pieces_(rows.pieces) {
+        n_(rows.n) {
     if (request.k == 1) exact_ = mean;
     if (request.k > 1 && rows.d == 1) {
-      exact_ = centres_on_line(rows.local(), request.k, workers);
+      exact_ = centres_on_line(rows, request.k, workers);
     }
   }
 
@@ -97,26 +96,27 @@ class KmeansSearch : public Search {
   // With large clusters runs are added until two agree, unless regions gain,
   // which are many runs in themselves.
   void run_starts(const Stage& stage) {
-    const Rows& rows = stage.rows;
+    const Rows& rows = stage.rows();
     const size_t k = request_.k;
-    const bool rugged = has_small_clusters(rows, k);
+    const bool are_small = has_small_clusters(rows, k);
     std::atomic<bool> regions_gained{false};
     const auto add = [&](size_t count) {
       add_runs(fit_, count, rows, quiet_, stage.random.stream(k), workers_,
-               [&](size_t /*start*/, Random& stream, Descent& run) {
-                 run = Descent("kmeans++", plus_plus(rows, k, greedy_trials(k),
-                                                     mean_, stream, workers_));
+               [&](size_t /*start*/, Random& stream, Run& run) {
+                 run = Run("kmeans++", plus_plus(rows, k, greedy_trials(k),
+                                                 mean_, stream, workers_));
                  if (improve(rows, run, quiet_, stream, workers_))
                    regions_gained = true;
                });
     };
-    const auto agrees = [&](const Descent& run) {
+    const auto agrees = [&](const Run& run) {
       return run.error() <= fit_.winner().error() * (1 + policy.same_optimum);
     };
-    const size_t usual =
-        rugged && k <= policy.rugged_centres ? policy.rugged_runs : policy.runs;
+    const size_t usual = are_small && k <= policy.small_cluster_centres
+                             ? policy.small_cluster_runs
+                             : policy.runs;
     add(request_.restarts > 0 ? request_.restarts : usual);
-    while (!rugged && request_.restarts == 0 && !regions_gained &&
+    while (!are_small && request_.restarts == 0 && !regions_gained &&
            fit_.runs.size() < policy.most_runs &&
            std::count_if(fit_.runs.begin(), fit_.runs.end(), agrees) < 2) {
       add(policy.runs);
@@ -124,62 +124,61 @@ class KmeansSearch : public Search {
   }
 
   void carry_over(const Stage& stage) override {
-    const Rows& rows = stage.rows;
-    if (rows.pieces != nullptr) {
+    const Rows& rows = stage.rows();
+    if (!stage.source.affords_trials()) {
       return go_on(stage, {"sample", fit_.winner().centres});
     }
     const bool in_doubt =
         n_ < policy.thinning * policy.large_sample && !has_regions(request_.k);
-    Fit rivals{
+    Fit finalists{
         close_optima(fit_.runs, in_doubt ? policy.close_optima : 1), 0, {}};
-    if (rivals.runs.size() > 1) {
-      const std::vector<Descent> close = std::exchange(rivals.runs, {});
-      add_runs(rivals, close.size(), rows, quiet_, stage.random, workers_,
-               [&](size_t s, Random& /*stream*/, Descent& run) {
+    if (finalists.runs.size() > 1) {
+      const std::vector<Run> close = std::exchange(finalists.runs, {});
+      add_runs(finalists, close.size(), rows, quiet_, stage.random, workers_,
+               [&](size_t s, Random& /*stream*/, Run& run) {
                  settle(rows, run = close[s], quiet_, workers_);
                });
     }
-    go_on(stage, {"sample", rivals.winner().centres});
+    go_on(stage, {"sample", finalists.winner().centres});
   }
 
   void repair(const Stage& stage) override {
-    const Rows& rows = stage.rows;
+    const Rows& rows = stage.rows();
     while (!exact_) {
       const auto centres = relocate(rows, fit_.winner().centres, workers_);
-      if (!centres || !offer(rows, {"relocation", *centres})) break;
+      if (!centres || !offer(stage.source, {"relocation", *centres})) break;
     }
     if (rows.is_sample) return;
-    Descent& winner = fit_.winner();
-    const Control& control = rows.pieces == pieces_ ? request_.control : quiet_;
+    Run& winner = fit_.winner();
+    const Control& control = stage.is_last ? request_.control : quiet_;
     if (control.report) control.report(winner.history);
-    if (!winner.history.converged) descend(rows, winner, control);
-    if (!exact_ && rows.pieces == nullptr && !rows.has_gaps &&
+    if (!winner.history.converged) converge(stage.source, winner, control);
+    if (!exact_ && stage.source.affords_trials() && !rows.has_missing &&
         rows.n <= policy.large_cluster * request_.k) {
       hartigan(rows, winner, control, workers_);
     }
   }
 
   // Runs from a start, and keeps the result if it is lower.
-  bool offer(const Rows& rows, Descent run) {
-    descend(rows, run, quiet_);
+  bool offer(const Source& source, Run run) {
+    converge(source, run, quiet_);
     const bool gains = run.error() < fit_.winner().error() * (1 - 1e-12);
     if (gains) fit_.succeed_with(std::move(run));
     return gains;
   }
 
  private:
-  void go_on(const Stage& stage, Descent run) {
-    descend(stage.rows, run, quiet_);
+  void go_on(const Stage& stage, Run run) {
+    converge(stage.source, run, quiet_);
     fit_.succeed_with(std::move(run));
   }
 
   // Among very many rows a few change sides for ever longer, to no effect.
-  void descend(const Rows& rows, Descent& run, Control control) const {
-    const bool in_pieces = rows.pieces != nullptr;
-    if (in_pieces) control.tol = policy.pieces_gain;
-    run.attempt([&] { lloyd(rows, run, control, workers_); });
+  void converge(const Source& source, Run& run, Control control) const {
+    if (!source.affords_trials()) control.gain_share = policy.costly_gain;
+    run.attempt([&] { lloyd(source, run, control, workers_); });
     run.history.converged |=
-        in_pieces && run.history.iterations() < control.max_iter;
+        control.gain_share > 0 && run.history.iterations() < control.max_iter;
   }
 
   const Request& request_;
@@ -188,23 +187,25 @@ class KmeansSearch : public Search {
   Fit& fit_;
   Workers& workers_;
   size_t n_;
-  const Pieces* pieces_;
   std::optional<arma::mat> exact_;
 };
 
 }  // namespace
 
-std::vector<Fit> sweep(const Rows& rows, const std::vector<Request>& requests,
+std::vector<Fit> sweep(const Source& source,
+                       const std::vector<Request>& requests,
                        const Random& random, Workers& workers) {
   const size_t count = requests.size();
-  const arma::vec mean = reference_point(rows, workers);
+  const Rows& rows = source.rows();
+  const arma::vec mean = reference_point(source, workers);
   std::vector<Fit> fits(count);
   if (requests[0].init != Init::search) {
-    for_each_fit(rows, count, false, workers, [&](size_t turn) {
+    source.for_each_run(count, workers, [&](size_t turn) {
       const size_t c = count - 1 - turn;  // the most costly first
       fits[c] =
-          fit_from_starts(rows, requests[c], mean, random.stream(c), workers);
-      if (count > 1) fits[c].ending.reset();  // it has a label for every row
+          fit_from_starts(source, requests[c], mean, random.stream(c), workers);
+      if (count > 1)
+        fits[c].final_assignment.reset();  // it has a label for every row
     });
     return fits;
   }
@@ -215,20 +216,19 @@ std::vector<Fit> sweep(const Rows& rows, const std::vector<Request>& requests,
     plan.searches.push_back(
         &searches.emplace_back(rows, requests[c], mean, fits[c], workers));
   }
-  run_stages(rows, plan, random, workers);
+  run_stages(source, plan, random, workers);
 
   for (size_t c = 1; c < count; ++c) {
     if (!fits[c - 1].has_winner() || !fits[c].has_winner()) continue;
-    const Descent& smaller = fits[c - 1].winner();
-    // Passes over pieces are too dear to spend on a mere chance of gain.
-    if (rows.pieces != nullptr && fits[c].winner().error() <= smaller.error())
+    const Run& smaller = fits[c - 1].winner();
+    if (!source.affords_trials() && fits[c].winner().error() <= smaller.error())
       continue;
     const size_t k = requests[c].k;
     Random stream = random.stream(count + c);
     try {
-      searches[c].offer(rows, {"smaller fit", extend(rows, smaller.centres, k,
-                                                     greedy_trials(k), mean,
-                                                     stream, workers)});
+      searches[c].offer(source, {"smaller fit", extend(rows, smaller.centres, k,
+                                                       greedy_trials(k), mean,
+                                                       stream, workers)});
     } catch (const Degenerate&) {
       continue;  // the smaller fit already had no error
     }

@@ -10,7 +10,8 @@ namespace mixwell::kmeans {
 // One fit for each request, in order of k. A failed one has a note, and no
 // objective. A search also grows each fit into the next, so the error never
 // rises.
-std::vector<Fit> sweep(const Rows& rows, const std::vector<Request>& requests,
+std::vector<Fit> sweep(const Source& source,
+                       const std::vector<Request>& requests,
                        const Random& random, Workers& workers);
 
 }  // namespace mixwell::kmeans

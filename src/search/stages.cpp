@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/pieces.h"
 #include "core/sample.h"
 #include "search/strata.h"
 
@@ -31,24 +30,15 @@ RowCopy covering_sample(const Rows& rows, const Strata& strata, size_t size,
 void run_stage(const Stage& stage, const std::vector<Search*>& searches,
                Workers& workers) {
   const size_t count = searches.size();
-  const auto for_each_search = [&](bool in_turn, const auto& step) {
-    for_each_fit(stage.rows, count, in_turn, workers,
-                 [&](size_t s) { step(*searches[count - 1 - s]); });
-  };
-  if (stage.rows.pieces != nullptr) {
-    // Carrying over shares each reading of the pieces. Repairs are rare.
-    for_each_search(false, [&](Search& search) {
-      if (search.has_fit()) search.carry_over(stage);
-    });
-    for_each_search(true, [&](Search& search) {
-      if (search.has_fit()) search.repair(stage);
-    });
-    return;
-  }
   workers.expect_steps(count);
-  for_each_search(false, [&](Search& search) {
+  stage.source.for_each_run(count, workers, [&](size_t s) {
+    Search& search = *searches[count - 1 - s];
     if (search.has_fit()) search.carry_over(stage);
-    search.has_fit() ? search.repair(stage) : search.explore(stage);
+    if (search.has_fit()) {
+      search.repair(stage);
+    } else if (stage.source.affords_trials()) {
+      search.explore(stage);
+    }
     workers.finish_step();
   });
 }
@@ -74,8 +64,9 @@ bool run_samples(const Rows& rows, const Plan& plan, const Random& random,
   for (size_t s = 1; s <= 2 && !searches.empty() && saves_work(); ++s) {
     const RowCopy sample = covering_sample(rows, strata, size, plan,
                                            random.stream(2 * s), workers);
-    Stage stage{sample.view(), random.stream(2 * s + 1)};
-    stage.rows.is_sample = true;
+    Rows sampled = sample.view();
+    sampled.is_sample = true;
+    const Stage stage{sampled, random.stream(2 * s + 1)};
     run_stage(stage, searches, workers);
     if (s == 1 && plan.compare) plan.compare(stage);
     const auto is_sure = [](Search* search) { return !search->is_in_doubt(); };
@@ -88,18 +79,18 @@ bool run_samples(const Rows& rows, const Plan& plan, const Random& random,
 
 }  // namespace
 
-void run_stages(const Rows& rows, const Plan& plan, const Random& random,
+void run_stages(const Source& source, const Plan& plan, const Random& random,
                 Workers& workers) {
   workers.with_team([&] {
-    const bool sampled =
-        run_samples(rows.local(), plan, random.stream(0), workers);
-    Stage at_hand{rows.local(), random.stream(1)};
-    at_hand.rows.is_sample = rows.n < rows.all_rows();
+    Rows rows = source.rows();
+    const bool sampled = run_samples(rows, plan, random.stream(0), workers);
+    rows.is_sample = rows.n < source.size();
+    const Stage at_hand{rows, random.stream(1), source.affords_trials()};
     run_stage(at_hand, plan.searches, workers);
     if (!sampled && plan.compare) plan.compare(at_hand);
   });
-  if (rows.pieces != nullptr) {
-    run_stage({rows, random.stream(2)}, plan.searches, workers);
+  if (!source.affords_trials()) {
+    run_stage({source, random.stream(2), true}, plan.searches, workers);
   }
 }
 

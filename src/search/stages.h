@@ -7,7 +7,7 @@
 
 #include "core/linalg.h"
 #include "core/random.h"
-#include "core/workers.h"
+#include "core/source.h"
 
 namespace mixwell {
 
@@ -27,8 +27,11 @@ struct StagePolicy {
 inline StagePolicy stage_policy;
 
 struct Stage {
-  Rows rows;
+  Source source;
   Random random;
+  bool is_last = false;
+
+  const Rows& rows() const { return source.rows(); }
 };
 
 // The search for one fit: one model, with one number of clusters.
@@ -43,8 +46,6 @@ class Search {
   virtual bool is_in_doubt() const { return false; }
 
   virtual void explore(const Stage& stage) = 0;
-  // On pieces this is repeated from its start after every pass, so it must
-  // change nothing until its last pass is over.
   virtual void carry_over(const Stage& stage) = 0;
   virtual void repair(const Stage& stage) = 0;
 };
@@ -59,7 +60,7 @@ struct Plan {
   std::function<void(const Stage&)> compare = nullptr;
 };
 
-void run_stages(const Rows& rows, const Plan& plan, const Random& random,
+void run_stages(const Source& source, const Plan& plan, const Random& random,
                 Workers& workers);
 
 }  // namespace mixwell

@@ -57,8 +57,9 @@ Strata::Strata(const Rows& rows, size_t k, Random random, Workers& workers)
       k_(k),
       clusters_(uninitialised<int>(rows.n)),
       distances_(uninitialised<double>(rows.n)) {
-  if (rows.has_gaps) {
-    columns_ = arma::sort_index(column_moments(rows, workers).gaps, "descend");
+  if (rows.has_missing) {
+    columns_ =
+        arma::sort_index(column_moments(rows, workers).missing, "descend");
   }
   kmeans::assign(rows.unsupervised(), rough_centres(rows, k, random, workers),
                  {clusters_.get(), distances_.get()}, workers);

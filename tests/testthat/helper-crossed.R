@@ -14,7 +14,7 @@ draw_clusters <- function(sizes, means) {
   }))
 }
 
-# Each small far cluster, and each wild row, is one more cluster in `z`.
+# Each small far cluster, and each outlier, is one more cluster in `z`.
 crossed_rows <- function(n) {
   d <- sample(2:6, 1)
   k <- sample(2:5, 1)
@@ -29,9 +29,9 @@ crossed_rows <- function(n) {
   means <- rbind(means, far_means)
   x <- draw_clusters(sizes, means)
   z <- rep(seq_along(sizes), sizes)
-  for (wild in seq_len(if (sometimes()) sample(2, 1) else 0)) {
+  for (outlier in seq_len(if (sometimes()) sample(2, 1) else 0)) {
     row <- sample(which(z == k), 1)
-    x[row, wild] <- one_of(-1, 1) * 10^stats::runif(1, 3, 7)
+    x[row, outlier] <- one_of(-1, 1) * 10^stats::runif(1, 3, 7)
     z[row] <- max(z) + 1
   }
   order <- one_of(seq_along(z), sample(length(z)))

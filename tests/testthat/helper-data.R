@@ -15,11 +15,11 @@ clouds <- function(n, d, k, spread = 2.5, seed = 1) {
 
 truth <- function(x) attr(x, "cloud")
 
-with_gaps <- function(x, share, seed = 1) {
+with_missing <- function(x, share, seed = 1) {
   withr::local_seed(seed)
-  gaps <- matrix(stats::runif(length(x)) < share, nrow(x))
-  gaps[rowSums(gaps) == ncol(x), 1] <- FALSE
-  replace(x, gaps, NA)
+  absent <- matrix(stats::runif(length(x)) < share, nrow(x))
+  absent[rowSums(absent) == ncol(x), 1] <- FALSE
+  replace(x, absent, NA)
 }
 
 # Equal unit Gaussians at the first k rows.
@@ -57,4 +57,20 @@ public_table <- function(path, ...) {
   path <- file.path(Sys.getenv("MIXWELL_DATA"), path)
   testthat::skip_if_not(file.exists(path), "MIXWELL_DATA has no such file")
   as.matrix(utils::read.table(path, ...))
+}
+
+floor_of <- function(x, ...) {
+  unname(hushed(fit_gmm(x, 1, "diagonal", ...))$floor)
+}
+
+# A few seeds guard a best known value here, and the benchmarks run many.
+under_seeds <- function(code, seeds = 1:3) {
+  code <- substitute(code)
+  frame <- parent.frame()
+  vapply(seeds, function(seed) withr::with_seed(seed, eval(code, frame)), 1)
+}
+
+two_far_clusters <- function() {
+  withr::local_seed(1)
+  matrix(rnorm(240, c(0, 8)), 120)
 }

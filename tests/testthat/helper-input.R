@@ -1,7 +1,7 @@
 # Inputs and expectations for the tests of the R interface.
 
-# Two round groups of 60 rows, far apart.
-two_groups <- function(seed = 1) {
+# Two round clusters of 60 rows, far apart.
+two_clusters <- function(seed = 1) {
   set.seed(seed)
   z <- rep(0:1, each = 60)
   cbind(a = rnorm(120) + 6 * z, b = rnorm(120) - 6 * z)
@@ -9,8 +9,18 @@ two_groups <- function(seed = 1) {
 
 two_truth <- rep(1:2, each = 60)
 
+flowers <- as.matrix(iris[1:4])
+
 # One flower of each species, as an explicit start.
-three_flowers <- as.matrix(iris[1:4])[c(1, 51, 101), ]
+three_flowers <- flowers[c(1, 51, 101), ]
+
+flower_fits <- function() {
+  without_notes(list(
+    kmeans = fit_kmeans(flowers, 3, three_flowers),
+    gmm = fit_gmm(flowers, 3, init = iris$Species),
+    vb = fit_vb(flowers, 3, init = iris$Species)
+  ))
+}
 
 without_notes <- function(code) {
   suppressWarnings(
@@ -36,9 +46,9 @@ fit_each_way <- function(x, ...) {
   })
 }
 
-# Each function that takes a table with the columns of two_groups().
+# Each function that takes a table with the columns of two_clusters().
 table_takers <- function() {
-  two <- two_groups()
+  two <- two_clusters()
   fits <- fit_each_way(two)[1:3]
   c(
     table_fitters,
@@ -89,4 +99,24 @@ has_nan <- function(x) {
     return(any(vapply(unclass(x), has_nan, NA)))
   }
   is.double(x) && any(is.nan(x) | is.infinite(x))
+}
+
+select <- function(...) without_notes(select_k(...))
+
+# A file's lines, and the matrix that they stand for.
+measurements <- function() {
+  x <- round(two_clusters()[c(1:15, 61:75), ], 2)
+  cbind(x, count = 1000 + seq_len(30) %% 7)
+}
+
+write_rows <- function(x, sep = ",", dec = ".", header = TRUE, extra = NULL,
+                       frame = parent.frame()) {
+  path <- withr::local_tempfile(.local_envir = frame)
+  utils::write.table(
+    x, path,
+    sep = sep, dec = dec, na = "", quote = FALSE, row.names = FALSE,
+    col.names = header
+  )
+  cat(extra, file = path, sep = "\n", append = TRUE)
+  path
 }

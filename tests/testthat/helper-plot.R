@@ -49,3 +49,8 @@ species_fit <- function() {
   species <- as.integer(iris$Species)
   fit_gmm(iris[1:4], 3, init = species, control = plot_control())
 }
+
+# The data of a plot, and of each of its layers that has its own.
+plot_frames <- function(plot) {
+  Filter(is.data.frame, c(list(plot$data), lapply(plot$layers, `[[`, "data")))
+}

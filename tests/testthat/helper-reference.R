@@ -45,7 +45,8 @@ reference_e_step <- function(x, model, weights = rep(1, nrow(x)), groups = NULL,
   )
 }
 
-# Each gap's conditional mean, and the weighted sum of conditional covariances.
+# The missing values' conditional means, and the weighted sum of conditional
+# covariances.
 reference_fill <- function(x, mean, covariance, weights) {
   extra <- 0 * covariance
   for (i in which(!stats::complete.cases(x))) {
@@ -185,7 +186,7 @@ reference_bound <- function(x, q, prior, covariance, weights) {
     w <- component_matrix(q$W, k)
     terms <- precision_terms(w, q$nu[k], prior, covariance)
     covariances[, , k] <- solve(q$nu[k] * w)
-    # The Gaussian supplies 10.64's quadratic term, with gaps integrated out.
+    # The Gaussian supplies 10.64's quadratic term, over the observed columns.
     log_rho[, k] <- log_pi[k] - d / (2 * q$beta[k]) +
       (terms[["log_det"]] - log(det(q$nu[k] * w))) / 2 +
       log_gaussian(x, q$m[k, ], component_matrix(covariances, k))
@@ -236,4 +237,19 @@ reference_lloyd <- function(x, centres, weights = rep(1, nrow(x))) {
       rowsum(weights * !is.na(x), cluster)
   }
   list(cluster = cluster, centers = centres, sse = sse)
+}
+
+# Each row's density under each component, times that component's proportion.
+joint_densities <- function(x, model) {
+  vapply(seq_along(model$proportions), function(j) {
+    covariance <- model$covariances[, , j]
+    model$proportions[j] / sqrt(det(2 * pi * covariance)) *
+      exp(-mahalanobis(x, model$means[j, ], covariance) / 2)
+  }, numeric(nrow(x)))
+}
+
+given_prior <- function(d) {
+  list(
+    alpha = 0.4, m = seq_len(d) / 3, beta = 0.7, nu = d + 1.5, W = diag(d) / 4
+  )
 }

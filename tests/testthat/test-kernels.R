@@ -46,7 +46,7 @@ test_each_set("takes EM's steps with everything known at once", function() {
   for (shape in shapes[c(2, 4, 5, 7)]) {
     k <- shape[["k"]]
     whole <- clouds(shape[["n"]], shape[["d"]], k)
-    x <- with_gaps(whole, 0.15)
+    x <- with_missing(whole, 0.15)
     rows <- seq_len(nrow(x))
     known <- list(
       weights = 1 + rows %% 3 / 2,
@@ -80,7 +80,7 @@ test_each_set("takes Lloyd's steps", function() {
     whole <- clouds(shape[["n"]], shape[["d"]], shape[["k"]], spread = 1)
     centres <- whole[seq_len(shape[["k"]]), , drop = FALSE]
     weights <- 1 + seq_len(nrow(whole)) %% 4
-    for (x in list(whole, with_gaps(whole, 0.1))) {
+    for (x in list(whole, with_missing(whole, 0.1))) {
       fit <- fit_kmeans(x, nrow(centres), centres, weights = weights)
       expected <- reference_lloyd(x, centres, weights)
       expect_equal(fit$cluster, expected$cluster)

@@ -1,0 +1,202 @@
+#' Gaussian mixture by EM
+#'
+#' Fits \eqn{p(x) = \sum_k \pi_k N(x \mid \mu_k, \Sigma_k)} by maximum
+#' likelihood (Bishop 2006, section 9.2), with every covariance kept above the
+#' variance floor of [fit_control()].
+#'
+#' The likelihood has many local maxima, and where a component has few rows for
+#' its parameters the highest one fits noise. So `init = "auto"` searches among
+#' the maxima for the one with the most *evidence*: the likelihood of its
+#' clusters with their parameters integrated out, under the learnt prior of
+#' [fit_vb()]. `print()` says when a higher maximum was passed over, and
+#' `prefer` in [fit_control()] asks for it. The search compares starts of
+#' several kinds, and improves the best by moves that split one component and
+#' merge two others. Large data is searched on a sample, and then repaired on
+#' all rows.
+#'
+#' Any other `init` runs EM from each start and keeps the highest likelihood. A
+#' start that fails is noted in `starts`.
+#'
+#' A component is *spurious* if it has too few rows to estimate its covariance:
+#' fewer than d + 1 for a full one, or than 2 for a variance. So is one that has
+#' under 7 rows more than that, and in some direction under 1% of the pooled
+#' variance. A fit with a spurious component never beats a fit without. The
+#' exception is a component that adds at least 30 to the log evidence, so that a
+#' small distinct cluster or a gross outlier may have one to itself. If its rows
+#' are too few, the default search ends by adding to its covariance a multiple
+#' of the largest component's, and holding that fixed. The likelihood is then at
+#' a maximum in all the other parameters, and a typo is never the most probable
+#' row.
+#'
+#' @section Starts:
+#' * `"kmeans"`: the M-step for a K-means partition of the standardised columns
+#'   (of the columns as they are, for spherical covariances).
+#' * `"random_points"`: means at random rows, equal proportions, and the
+#'   covariance of all the data.
+#' * `"kmeans++"`, or a matrix of centres: those means, equal proportions, and
+#'   the pooled scatter of the rows about their nearest centre.
+#' * `"random_partition"`, or a vector of labels: the M-step for that partition.
+#' * A mixture or a fit: its parameters, or the nearest that `covariance` and
+#'   `fixed` allow.
+#'
+#' @section Covariance structures:
+#' Each covariance is \eqn{\lambda_k D_k A_k D_k^T}: a volume, a shape and an
+#' orientation (Celeux and Govaert 1995). A three-letter code says whether each
+#' of these, in that order, is **E**qual across components, **V**aries, or is
+#' the **I**dentity. The codes are EII, VII, EEI, VEI, EVI, VVI, EEE, VEE, EVE,
+#' VVE, EEV, VEV, EVV and VVV. Common ones have names:
+#'
+#' | Name | Code |
+#' |---|---|
+#' | `"full"`, `"unconstrained"` | VVV |
+#' | `"diagonal"` | VVI |
+#' | `"spherical"` | VII |
+#' | `"tied"` | EEE |
+#' | `"fixed"` | none: the identity in z-score units, not learnt |
+#'
+#' @inheritSection fit_kmeans Missing values
+#' @inheritParams fit_kmeans
+#' @param k Whole number of components.
+#' @param covariance A string: a name or a code from the section below.
+#' @param init `"auto"` to search; a name from the section on starts; one start
+#'   (a k x d matrix of centres, a vector of n labels, a [gaussian_mixture()] or
+#'   an earlier fit); or a `function(x, k)` that returns one for each restart.
+#' @param groups Vector of n values of any type, or `NULL`. Rows with the same
+#'   value come from one component, and a row with `NA` is on its own.
+#'   Proportions are then shares of groups. A weight repeats a row within its
+#'   group.
+#' @param labels Vector of each row's known component, `NA` where unknown, or
+#'   `NULL`. Either numbers from 1 to k, or classes, which are numbered in the
+#'   order of their levels.
+#' @param fixed Parameters to hold at known values, or `NULL`. A list of any of
+#'   `means` (k x d, where a row of `NA` is free), `covariances` (a list of k,
+#'   where `NULL` is free) and `proportions` (k, where `NA` is free); or a
+#'   [gaussian_mixture()], which fixes them all. `covariance` applies to the
+#'   free covariances.
+#' @returns A [fit][mixwell_fit] of class `mixwell_gmm`, which also has:
+#'   * `proportions` (k), `means` (k x d) and `covariances` (d x d x k). A
+#'     diagonal or spherical fit to over 100 columns has no `covariances`: see
+#'     [variances()].
+#'   * `loglik`, and `df`, the number of free parameters.
+#'   * `covariance`: the structure, as it was given.
+#'   * `floor`: the d least variances. `at_floor`: for each component, whether
+#'     its covariance is at the floor, or borrowed.
+#'
+#'   `trace` has `loglik` and `lower_bound`: Jensen's bound for the iteration's
+#'   parameters under the responsibilities that they were fitted to.
+#' @references
+#' Bishop, C. M. (2006). *Pattern Recognition and Machine Learning*. Springer.
+#'
+#' Celeux, G. and Govaert, G. (1995). Gaussian parsimonious clustering models.
+#' *Pattern Recognition* 28, 781-793.
+#' @family fitting functions
+#' @export
+#' @examples
+#' set.seed(1)
+#' fit <- fit_gmm(faithful, 2)
+#' fit
+#' predict(fit, data.frame(eruptions = 3, waiting = 65), type = "prob")
+#'
+#' # Knowing the species of every tenth flower
+#' known <- replace(iris$Species, seq_len(150) %% 10 != 0, NA)
+#' table(fit_gmm(iris[1:4], 3, labels = known)$cluster, iris$Species)
+fit_gmm <- function(x, k, covariance = "full", init = "auto", restarts = NULL,
+                    weights = NULL, groups = NULL, labels = NULL, fixed = NULL,
+                    control = fit_control()) {
+  call <- environment()
+  k <- check_component_count(k, call)
+  code <- structure_code(check_choice(covariance, structure_choices, call))
+  check_control(control, call)
+  session <- new_session(call, control$threads, "EM")
+  labels <- code_labels(labels, k, call)
+  data <- prepare_data(x, session, call, weights, groups, labels)
+  check_total_weight(data, call)
+  known <- check_fixed(fixed, k, data$columns, call)
+  if (count_known(known, "mean") < k) {
+    check_distinct_rows(data, k, call)
+    check_enough_groups(data, k, call)
+  }
+  code <- check_em_structure(code, known, data, k, control$ridge, call)
+  request <- new_request(init, restarts, k, data, control, "gmm", call)
+
+  spec <- em_spec(code, data$columns$d, known, request$init, control)
+  result <- check_fitted(cpp_fit_gmm(data$view, spec, request, session), call)
+  settings <- new_settings(
+    k, init, restarts, control, request, data,
+    covariance = covariance, fixed = known
+  )
+  fit <- new_gmm(result, spec, data, settings, session, match.call())
+  warn_if_unconverged(fit)
+  fit
+}
+
+# Returns the structure to fit.
+check_em_structure <- function(code, known, data, k, ridge, call) {
+  d <- data$columns$d
+  if (count_known(known, "covariance") < k) {
+    check_structure_fits(code, data, ridge, call)
+  } else if (d > most_expanded_columns && !needs_matrices("VVI", known)) {
+    # With no covariance to learn, the known variances need no d x d matrix.
+    code <- "VVI"
+  }
+  if (needs_matrices(code, known)) {
+    check_covariance_size(d, k, call)
+  }
+  code
+}
+
+# What C++ is to fit. A named or given `init` keeps the highest likelihood.
+em_spec <- function(code, d, known, init, control) {
+  list(
+    prefers_evidence = init == "auto" &&
+      !identical(control$prefer, "likelihood"),
+    proportions = known$proportions,
+    blocks = list(
+      gaussian_em_spec(d, code, control$ridge, as.list(known$components))
+    )
+  )
+}
+
+new_gmm <- function(result, spec, data, settings, session, call) {
+  keeps_order <- !is_string(settings$init) || !is.null(settings$fixed) ||
+    any(data$labels > 0)
+  arranged <- arrange_components(result, spec, data, keeps_order, session)
+  objective <- result$runs$objective[[result$runs$best]]
+  fields <- c(arranged$fields, list(
+    covariance = settings$covariance, loglik = objective[length(objective)],
+    df = result$df, spurious = result$spurious[arranged$order],
+    lower_bound = result$lower_bound
+  ))
+  model <- new_em_model(arranged$mixture)
+  fit <- new_fit("gmm", fields, model, result$runs, data, settings, call)
+  fit <- data$source$finish(fit, data, session)
+  explain_components(fit, data, session)
+  warn_if_spurious(fit)
+  fit
+}
+
+warn_if_spurious <- function(fit) {
+  if (any(fit$spurious)) {
+    warn(
+      paste(
+        say_of_components(fit$spurious, "is", "are"),
+        "spurious, and no start did better."
+      ),
+      "spurious",
+      c(describe_spurious(fit), "Try a smaller `k`, or a simpler `covariance`.")
+    )
+  }
+}
+
+describe_spurious <- function(fit) {
+  needed <- rows_needed(fit)
+  fewest <- round(min(fit$size[fit$spurious]), 1)
+  if (fewest < needed) {
+    paste0(
+      "A covariance takes ", needed, " rows to estimate, and ",
+      counted(fewest, "row is", "rows are"), " too few."
+    )
+  } else {
+    paste("Its", fewest, "rows happen to vary very little in some direction.")
+  }
+}

@@ -1,0 +1,137 @@
+#' K-means clustering
+#'
+#' Finds k centres that minimise the sum of squared distances from each row to
+#' its nearest centre. The result always has k clusters, none empty.
+#'
+#' With `init = "auto"`, greedy k-means++ starts are improved by "breathing"
+#' (Fritzke 2020), which moves centres between regions, and finished with
+#' Lloyd's algorithm and Hartigan's single-point moves. Large data is searched
+#' on a sample that favours outlying rows and small clusters, and finished on
+#' all rows. One column is solved exactly, while k times its number of distinct
+#' values is at most 50 million.
+#'
+#' Any other `init` runs Lloyd's algorithm from each start until no label
+#' changes, and keeps the best run. If a cluster empties, its centre moves to
+#' the row that is farthest from its own.
+#'
+#' @section Missing values:
+#' Missing values are marginalised out, which is right if they are missing at
+#' random. A wholly empty row gets the cluster `NA`, and a wholly empty column
+#' is left out with a message. [impute()] fills in the missing values.
+#'
+#' @param x Numeric n x d matrix or data frame, one row a point, a vector for
+#'   one column, or [shards()]. Logical columns count as 0 and 1. Durations
+#'   (difftime, hms and lubridate's classes) count in seconds, and values that
+#'   an SPSS file declares missing are missing. A data frame's columns from the
+#'   units package keep their units, to which new data is converted. A column
+#'   of identifiers gets a warning.
+#' @param k Whole number of clusters.
+#' @param init How to start:
+#'   * `"auto"` searches for the best solution.
+#'   * `"kmeans++"`, `"random_points"` or `"random_partition"` makes `restarts`
+#'     random starts.
+#'   * A `function(x, k)` is called for each restart, and returns one of the
+#'     following.
+#'   * One start: a k x d matrix of centres, a vector of n labels, a
+#'     [gaussian_mixture()] or an earlier fit. Its order of clusters is kept.
+#' @param restarts Whole number of starts. `NULL` means 10, or for
+#'   `init = "auto"` lets the search choose.
+#' @param standardize `TRUE` or `FALSE`: whether to cluster z-scores. Centres
+#'   are still in the data's units, and sums of squares are in z-score units.
+#'   Unless it is given, a message names any column whose scale lets it decide
+#'   the clusters alone.
+#' @param weights Numeric vector of n frequencies, or `NULL`. A row of weight 3
+#'   counts as three rows. One of weight 0 gets a cluster, but has no influence.
+#'   For a histogram, give its counts and not its densities.
+#' @param control The result of [fit_control()].
+#' @returns A [fit][mixwell_fit] of class `mixwell_kmeans`. It also inherits
+#'   from `kmeans` and has all the fields of [stats::kmeans()], among them
+#'   `centers` (k x d) and `tot.withinss`. `scale` has the d standard deviations
+#'   if `standardize` is `TRUE`. `entries` counts the observed values of each
+#'   column that varies, for [logLik()]. The objective in `trace` is `sse`.
+#' @references Fritzke, B. (2020). Breathing K-means. arXiv:2006.15666.
+#' @family fitting functions
+#' @export
+#' @examples
+#' set.seed(1)
+#' fit <- fit_kmeans(iris[1:4], 3)
+#' fit
+#' table(fit$cluster, iris$Species)
+#'
+#' # The textbook algorithm, from chosen rows
+#' fit_kmeans(iris[1:4], 3, init = iris[c(1, 51, 101), 1:4])$trace
+fit_kmeans <- function(x, k, init = "auto", restarts = NULL,
+                       standardize = FALSE, weights = NULL,
+                       control = fit_control()) {
+  call <- environment()
+  k <- check_k(k, call)
+  check_flag(standardize, call)
+  refuse_ridge(check_control(control, call), "K-means", call)
+  session <- new_session(call, control$threads, "K-means")
+  data <- prepare_data(x, session, call, weights)
+  check_distinct_rows(data, k, call)
+  scale <- if (standardize) column_scales(data)
+  request <- new_request(init, restarts, k, data, control, "kmeans", call)
+
+  result <- cpp_fit_kmeans(
+    scale_view(data$view, scale), scale_request(request, scale), session
+  )
+  check_fitted(result, call)
+  settings <- new_settings(
+    k, init, restarts, control, request, data,
+    standardize = standardize
+  )
+  fit <- new_kmeans(result, data, scale, settings, session, match.call())
+  warn_if_unconverged(fit)
+  fit
+}
+
+new_kmeans <- function(result, data, scale, settings, session, call) {
+  k <- length(result$size)
+  names <- list(as.character(seq_len(k)), data$columns$names)
+  in_data_units <- function(centres) {
+    dimnames(centres) <- names
+    unscale_centres(centres, scale)
+  }
+  totss <- total_squares(data, scale)
+  fields <- list(
+    cluster = restore_rows(result$cluster, data$view, data$x),
+    centers = in_data_units(result$centers),
+    totss = totss,
+    withinss = result$withinss,
+    tot.withinss = sum(result$withinss),
+    betweenss = max(0, totss - sum(result$withinss)),
+    size = result$size,
+    k = k,
+    scale = scale,
+    entries = varying_entries(data),
+    initial = in_data_units(result$initial),
+    path = if (length(result$path) > 0) lapply(result$path, in_data_units)
+  )
+  model <- kmeans_model_of(fields)
+  fit <- new_fit("kmeans", fields, model, result$runs, data, settings, call)
+  fit$iter <- fit$iterations
+  fit$ifault <- if (fit$converged) 0L else 2L
+  if (!"standardize" %in% names(call)) {
+    explain_dominant_column(fit, data)
+  }
+  explain_constant_columns(data)
+  data$source$finish(fit, data, session)
+}
+
+kmeans_model_of <- function(fields) {
+  new_kmeans_model(
+    fields$centers, fields[["scale"]], fields$size, fields$tot.withinss,
+    fields$totss, fields$entries
+  )
+}
+
+total_squares <- function(data, scale) {
+  squares <- column_squares(data)
+  sum(if (is.null(scale)) squares else squares / scale^2)
+}
+
+column_squares <- function(data) {
+  weight <- data$moments$weight
+  data$moments$variance * (weight - (weight > 1))
+}

@@ -1,0 +1,148 @@
+# From `fixed` to the parameters that are known.
+
+#' @returns `NULL` if nothing is fixed. Otherwise a list of class
+#'   `mixwell_known`, which a refit can give as `fixed` again. It has:
+#'   * `proportions`: k numbers, with `NA` for those that are free.
+#'   * `components`: for each component its `mean` and `covariance` (see
+#'     `narrow_covariance()`), or `NULL` for one that is free.
+#' @noRd
+check_fixed <- function(fixed, k, columns, call) {
+  if (is.null(fixed) || inherits(fixed, "mixwell_known")) {
+    return(fixed)
+  }
+  fixed <- chosen_fit(fixed, call)
+  parts <- if (has_model(fixed)) {
+    fixed_model_parts(fixed, k, columns, call)
+  } else {
+    check_fixed_names(fixed, call)
+  }
+  proportions <- check_fixed_proportions(parts$proportions, k, call)
+  means <- check_fixed_means(parts$means, k, columns, call)
+  covariances <- parts$covariances
+  if (!has_model(fixed)) {
+    covariances <- check_fixed_covariances(covariances, k, columns, call)
+  }
+  components <- lapply(seq_len(k), function(component) {
+    list(
+      mean = if (!anyNA(means[component, ])) unname(means[component, ]),
+      covariance = covariances[[component]]
+    )
+  })
+  if (!all(is.na(proportions)) || !is.null(unlist(components, TRUE, FALSE))) {
+    known <- list(proportions = proportions, components = components)
+    structure(known, class = "mixwell_known")
+  }
+}
+
+fixed_model_parts <- function(fixed, k, columns, call) {
+  if (fixed$k != k) {
+    abort(
+      c(
+        "{.arg fixed} has {fixed$k} component{?s}, and {.arg k} is {k}.",
+        i = "Change one to match the other."
+      ),
+      "fixed", call
+    )
+  }
+  mixture <- align_mixture(as_mixture(fixed$model), columns, "fixed", call)
+  list(
+    proportions = mixture$proportions, means = model_centres(mixture),
+    covariances = list_gaussian_covariances(gaussian_block(mixture))
+  )
+}
+
+check_fixed_names <- function(fixed, call) {
+  named <- intersect(names(fixed), c("proportions", "means", "covariances"))
+  if (!is.list(fixed) || length(named) != length(fixed)) {
+    abort(
+      "{.arg fixed} must be a {.fn gaussian_mixture}, or a list with any of
+       {.code means}, {.code covariances} and {.code proportions}.",
+      "fixed", call
+    )
+  }
+  fixed
+}
+
+# How many components `fixed` describes in d columns, where no k says so.
+count_fixed <- function(fixed, d) {
+  fixed <- chosen_fit(fixed)
+  if (has_model(fixed)) {
+    return(fixed$k)
+  }
+  if (!is.list(fixed)) {
+    return(1L)
+  }
+  covariances <- fixed$covariances
+  max(
+    1L, length(fixed$proportions), nrow(fixed$means),
+    if (d == 1) NROW(fixed$means), dim(covariances)[3],
+    if (!is.array(covariances)) length(covariances),
+    na.rm = TRUE
+  )
+}
+
+# How many components have a known "mean", or a known "covariance".
+count_known <- function(known, part) {
+  sum(lengths(lapply(known$components, `[[`, part)) > 0)
+}
+
+check_fixed_proportions <- function(proportions, k, call) {
+  if (is.null(proportions)) {
+    return(rep(NA_real_, k))
+  }
+  are_numbers <- is.numeric(proportions) || all(is.na(proportions))
+  if (length(proportions) != k || !are_numbers) {
+    expected <- paste(k, "numbers, with NA for those that are free")
+    abort_argument(proportions, "fixed$proportions", expected, call)
+  }
+  proportions <- as.double(proportions)
+  total <- sum(proportions, na.rm = TRUE)
+  adds_up <- if (anyNA(proportions)) total < 1 else abs(total - 1) < 1e-6
+  if (any(proportions <= 0, na.rm = TRUE) || !adds_up) {
+    abort(
+      "{.arg fixed$proportions} must be positive and sum to
+       {if (anyNA(proportions)) 'less than 1' else '1'}.",
+      "fixed", call
+    )
+  }
+  if (anyNA(proportions)) proportions else proportions / total
+}
+
+check_fixed_means <- function(means, k, columns, call) {
+  if (is.null(means)) {
+    return(matrix(NA_real_, k, columns$d))
+  }
+  means <- as_points(means, "fixed$means", call, columns)
+  if (nrow(means) != k) {
+    expected <- paste0("a matrix of ", counted(k, "row"), ", one a component")
+    abort_argument(means, "fixed$means", expected, call)
+  }
+  usable <- rowSums(is.finite(means)) == ncol(means) |
+    rowSums(is.na(means)) == ncol(means)
+  if (!all(usable)) {
+    abort(
+      "Row {which(!usable)[1]} of {.arg fixed$means} must be all finite, or all
+       {.code NA} to leave that mean free.",
+      "fixed", call
+    )
+  }
+  means
+}
+
+check_fixed_covariances <- function(covariances, k, columns, call) {
+  if (is.null(covariances)) {
+    return(vector("list", k))
+  }
+  arg <- "fixed$covariances"
+  covariances <- list_covariances(covariances, k, columns$d, arg, call)
+  lapply(seq_len(k), function(component) {
+    given <- covariances[[component]]
+    if (!is.null(given) && !identical(is.na(given), TRUE)) {
+      matrix <- check_covariance_matrix(
+        align_square(given, columns, arg, call), columns$d,
+        "Component {component} of {.arg {arg}}", call
+      )
+      narrow_covariance(matrix)
+    }
+  })
+}

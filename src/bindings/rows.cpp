@@ -1,0 +1,46 @@
+// What R asks about the data alone.
+#include <cmath>
+
+#include "bindings.h"
+#include "bindings/convert.h"
+#include "mixture/held_out.h"
+
+using namespace mixwell;
+using namespace mixwell::bindings;
+using Rcpp::_;
+
+Rcpp::List cpp_column_moments(const Rcpp::List& data,
+                              const Rcpp::List& session) {
+  Session workers(session);
+  const ColumnMoments moments = column_moments(read_rows(data), workers);
+  return Rcpp::List::create(_["mean"] = write_vector(moments.mean),
+                            _["variance"] = write_vector(moments.variance),
+                            _["weight"] = write_vector(moments.weight),
+                            _["missing"] = write_vector(moments.missing),
+                            _["too_large"] = write_vector(moments.too_large));
+}
+
+double cpp_count_distinct_rows(const Rcpp::List& data, double limit) {
+  return static_cast<double>(
+      count_distinct_rows(read_rows(data), static_cast<size_t>(limit)));
+}
+
+Rcpp::NumericVector cpp_least_log_densities(const Rcpp::List& training,
+                                            const Rcpp::List& test, double n,
+                                            const Rcpp::List& session) {
+  Session workers(session);
+  const Columns columns =
+      describe_columns(read_rows(training), kAutomaticFloor, workers);
+  return write_vector(least_log_densities(read_rows(test), columns, n));
+}
+
+std::vector<int> cpp_empty_rows(const Rcpp::List& data) {
+  const Rows rows = read_rows(data);
+  std::vector<int> empty;
+  for (size_t i = 0; i < rows.n; ++i) {
+    size_t j = 0;
+    while (j < rows.d && std::isnan(rows.at(i, j))) ++j;
+    if (j == rows.d) empty.push_back(static_cast<int>(i + 1));
+  }
+  return empty;
+}

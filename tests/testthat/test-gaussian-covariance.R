@@ -1,0 +1,10 @@
+test_that("eigenvalues are clipped in units of the floor", {
+  x <- clouds(200, 3, 1) %*% rbind(c(1, 5, 0), c(0, 0.4, 0), c(0, 0, 9))
+  fit <- hushed(fit_gmm(x, 1, control = fit_control(variance_floor = 0.1)))
+  units <- sqrt(tcrossprod(fit$floor))
+  plain <- eigen(cov(x) * 199 / 200 / units)
+  expect_lt(min(plain$values), 1)
+  clipped <- plain$vectors %*% diag(pmax(plain$values, 1)) %*% t(plain$vectors)
+  expect_close(fit$covariances, clipped * units)
+  expect_true(fit$at_floor)
+})
