@@ -87,7 +87,7 @@ sections$`other-calls` <- function() {
   made <- simulate_mixture(1e6, 5, 6)
   x <- made$x
   frame <- as.data.frame(x)
-  gappy <- replace(x, stats::runif(length(x)) < 0.1, NA)
+  incomplete <- replace(x, stats::runif(length(x)) < 0.1, NA)
   gmm <- fit_gmm(x, 6)
   vb <- fit_vb(x[1:1e4, ])
   kmeans <- fit_kmeans(x, 6)
@@ -125,7 +125,7 @@ sections$`other-calls` <- function() {
       "simulate()", \() simulate(gmm, 1e6),
       \() mclust::sim("VVV", theirs$parameters, 1e6)
     ),
-    case("impute(), 10% missing", \() impute(gmm, gappy)),
+    case("impute(), 10% missing", \() impute(gmm, incomplete)),
     case("sample_clusters(), 10 draws", \() sample_clusters(gmm, 10)),
     case("count_clusters(), 100 draws", \() count_clusters(gmm, 100)),
     case("compare_clusters(), a fit", \() compare_clusters(gmm, kmeans)),

@@ -181,14 +181,14 @@ sections$features <- function() {
         mixwell_pass(case, groups = rows$.group) / plain
       }
       known <- replace(predict(case$start, case$x), stats::runif(n) > 0.1, NA)
-      gappy <- case
-      gappy$x[stats::runif(length(case$x)) < 0.1] <- NA
+      incomplete <- case
+      incomplete$x[stats::runif(length(case$x)) < 0.1] <- NA
       list(
         `n x d, k` = case$name, `plain, ms` = 1000 * plain,
         weights = relative(weights = stats::runif(n, 1, 3)),
         `10% labelled` = relative(labels = known),
         `groups of 10` = grouped(10), `groups of 2` = grouped(2),
-        `10% missing` = mixwell_pass(gappy) / plain
+        `10% missing` = mixwell_pass(incomplete) / plain
       )
     }
   )

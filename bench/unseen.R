@@ -1,5 +1,5 @@
 # Data that no tuning saw: the default calls against a run started from the
-# truth, and the algorithms themselves on shapes drawn by lot.
+# truth, and the algorithms themselves on shapes drawn at random.
 
 unseen_seed <- as.integer(Sys.getenv("MIXWELL_BENCH_SEED", "9000"))
 
@@ -24,16 +24,16 @@ judge_unseen <- function(case) {
   both <- function(fit, k = case$k) {
     quietly(list(fit(x, k), fit(x, k, init = made$truth)))
   }
-  gap <- function(fits, value) value(fits[[1]]) - value(fits[[2]])
+  excess <- function(fits, value) value(fits[[1]]) - value(fits[[2]])
   held_out <- function(fit) mean(predict(fit, test, type = "log_density"))
   kmeans <- both(fit_kmeans)
   em <- both(fit_gmm)
   vb <- both(fit_vb, max(10, 2 * case$k))
   data.frame(
     case,
-    kmeans = gap(kmeans, function(fit) log(fit$tot.withinss)),
-    em = gap(em, function(fit) fit$loglik), em_test = gap(em, held_out),
-    vb = gap(vb, function(fit) fit$elbo), vb_test = gap(vb, held_out),
+    kmeans = excess(kmeans, function(fit) log(fit$tot.withinss)),
+    em = excess(em, function(fit) fit$loglik), em_test = excess(em, held_out),
+    vb = excess(vb, function(fit) fit$elbo), vb_test = excess(vb, held_out),
     vb_k = vb[[1]]$k, truth_k = vb[[2]]$k
   )
 }

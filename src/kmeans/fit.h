@@ -30,7 +30,7 @@ struct Fit {
   bool has_winner() const {
     return !runs.empty() && winner().error() < HUGE_VAL;
   }
-  void succeed_with(Run run) {
+  void replace_winner(Run run) {
     best = runs.size();
     runs.push_back(std::move(run));
   }

@@ -13,7 +13,7 @@ void Fit::choose_winner() {
   }
 }
 
-void Fit::succeed_with(Run run) {
+void Fit::replace_winner(Run run) {
   for (Run& loser : runs) loser.forget_parameters();
   best = runs.size();
   runs.push_back(std::move(run));

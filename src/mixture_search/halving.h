@@ -18,7 +18,7 @@ struct Fit {
   bool has_winner() const { return !runs.empty() && !winner().failed(); }
   // Makes the best run the winner, the first among equals.
   void choose_winner();
-  void succeed_with(Run run);
+  void replace_winner(Run run);
 };
 
 // Returns every run where it stopped. The winner has gone as far as `control`

@@ -247,7 +247,7 @@ void improve(const Problem& problem, const Numbering& numbering, Fit& fit,
     trials.choose_winner();
     if (trials.winner().beats(fit.winner(), margin)) failures = 0;
     if (trials.winner().beats(fit.winner(), least / 5)) {
-      fit.succeed_with(std::exchange(trials.winner(), {}));
+      fit.replace_winner(std::exchange(trials.winner(), {}));
     }
     for (Run& loser : trials.runs) {
       if (loser.objective() > highest.objective()) highest = std::move(loser);
@@ -270,7 +270,7 @@ void remove_needless(const Problem& problem, Fit& fit, const Control& control) {
         control);
     merged.advance(problem, control, {run.score() - limit, 0});
     if (!merged.beats(run, -limit)) continue;
-    fit.succeed_with(std::move(merged));
+    fit.replace_winner(std::move(merged));
     limits = problem.model.removal_limits(fit.winner().estimate);
   }
 }

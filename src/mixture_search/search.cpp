@@ -148,14 +148,14 @@ void MixtureSearch::explore(const Stage& stage) {
   });
   if (!second.winner().beats(fit.winner(), least_gain(problem, control)))
     return;
-  fit.succeed_with(std::move(second.winner()));
+  fit.replace_winner(std::move(second.winner()));
   make_moves(3);
 }
 
 void MixtureSearch::carry_over(const Stage& stage) {
   const Problem& problem = problem_.emplace(model, stage.source);
   const Estimate& last = fit.winner().estimate;
-  fit.succeed_with(
+  fit.replace_winner(
       run_from(problem, "sample", search_control(request.control), [&] {
         return model.start(problem.pass(last.mixture).statistics, &last);
       }));
@@ -189,7 +189,7 @@ void MixtureSearch::conclude() {
   if (!start) return;
   Run run =
       run_from(problem, "borrowed covariance", control, [&] { return *start; });
-  if (!run.failed()) fit.succeed_with(std::move(run));
+  if (!run.failed()) fit.replace_winner(std::move(run));
 }
 
 void MixtureSearch::finish() {

@@ -81,7 +81,7 @@ class Path {
     Run run = try_start(target, origin, std::move(statistics),
                         target.fit.winner().as_target());
     if (is_better_row(run, target.fit.winner()))
-      target.fit.succeed_with(std::move(run));
+      target.fit.replace_winner(std::move(run));
   }
 
   // With `must_rise`, several splits are tried, and any step up will do.
@@ -100,7 +100,7 @@ class Path {
       if (!must_rise) return offer(target, "smaller fit", statistics);
       Run run = try_start(target, "smaller fit", statistics, {});
       if (!is_step_up(&smaller, run)) continue;
-      target.fit.succeed_with(std::move(run));
+      target.fit.replace_winner(std::move(run));
       target.conclude();
       if (!target.request.is_quick) target.finish();
       return;
@@ -142,7 +142,7 @@ class Path {
     repeated.history.note = "no better fit was found than with k = " +
                             std::to_string(smaller.request.k) +
                             ", which it repeats";
-    target.fit.succeed_with(std::move(repeated));
+    target.fit.replace_winner(std::move(repeated));
   }
 
   Problem problem_;

@@ -86,7 +86,7 @@ class KmeansSearch : public Search {
   void explore(const Stage& stage) override {
     fit_ = {};
     if (exact_) {
-      go_on(stage, {"exact", *exact_});
+      continue_from(stage, {"exact", *exact_});
     } else {
       run_starts(stage);
     }
@@ -126,7 +126,7 @@ class KmeansSearch : public Search {
   void carry_over(const Stage& stage) override {
     const Rows& rows = stage.rows();
     if (!stage.source.affords_trials()) {
-      return go_on(stage, {"sample", fit_.winner().centres});
+      return continue_from(stage, {"sample", fit_.winner().centres});
     }
     const bool in_doubt =
         n_ < policy.thinning * policy.large_sample && !has_regions(request_.k);
@@ -139,7 +139,7 @@ class KmeansSearch : public Search {
                  settle(rows, run = close[s], quiet_, workers_);
                });
     }
-    go_on(stage, {"sample", finalists.winner().centres});
+    continue_from(stage, {"sample", finalists.winner().centres});
   }
 
   void repair(const Stage& stage) override {
@@ -163,14 +163,14 @@ class KmeansSearch : public Search {
   bool offer(const Source& source, Run run) {
     converge(source, run, quiet_);
     const bool gains = run.error() < fit_.winner().error() * (1 - 1e-12);
-    if (gains) fit_.succeed_with(std::move(run));
+    if (gains) fit_.replace_winner(std::move(run));
     return gains;
   }
 
  private:
-  void go_on(const Stage& stage, Run run) {
+  void continue_from(const Stage& stage, Run run) {
     converge(stage.source, run, quiet_);
-    fit_.succeed_with(std::move(run));
+    fit_.replace_winner(std::move(run));
   }
 
   // Among very many rows a few change sides for ever longer, to no effect.

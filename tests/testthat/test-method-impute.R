@@ -13,17 +13,17 @@ test_that("impute() fills missing values with conditional means", {
 })
 
 test_that("impute() returns the table in its own shape", {
-  gappy <- iris[5:1]
-  gappy[c(3, 70), "Petal.Width"] <- NA
-  gappy[9, -1] <- NA
+  incomplete <- iris[5:1]
+  incomplete[c(3, 70), "Petal.Width"] <- NA
+  incomplete[9, -1] <- NA
   for (fit in fits) {
-    filled <- impute(fit, gappy)
-    expect_identical(filled[-c(3, 70), ], gappy[-c(3, 70), ])
+    filled <- impute(fit, incomplete)
+    expect_identical(filled[-c(3, 70), ], incomplete[-c(3, 70), ])
     expect_equal(filled[c(3, 70), 2], iris[c(3, 70), 4], tolerance = 0.3)
-    expect_identical(impute(fit, as.matrix(gappy[-1])), as.matrix(filled[-1]))
+    expect_identical(impute(fit, as.matrix(incomplete[-1])), as.matrix(filled[-1]))
   }
-  nested <- data.frame(a = gappy$Sepal.Length)
-  nested$m <- as.matrix(gappy[2:3])
+  nested <- data.frame(a = incomplete$Sepal.Length)
+  nested$m <- as.matrix(incomplete[2:3])
   fit <- fit_gmm(nested, 2)
   expect_equal(impute(fit, nested)$m, impute(fit)[, 2:3], ignore_attr = TRUE)
   expect_false(anyNA(impute(fit)[-9, ]))

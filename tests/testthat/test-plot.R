@@ -6,10 +6,10 @@ fit_types <- c(
 test_that("every type draws silently for awkward fits", {
   set.seed(1)
   keep <- fit_control(keep_path = TRUE)
-  gappy <- airquality[1:3]
-  gappy[2, ] <- NA
+  incomplete <- airquality[1:3]
+  incomplete[2, ] <- NA
   fits <- suppressMessages(list(
-    fit_kmeans(gappy, 30, weights = rep(0:2, 51), control = keep),
+    fit_kmeans(incomplete, 30, weights = rep(0:2, 51), control = keep),
     fit_gmm(cbind(rnorm(20), 3), 1, control = keep),
     fit_vb(c(rep(0, 40), rnorm(80, 5), NA), control = keep),
     fit_kmeans(cbind(1, 2, 3), 1, control = keep),
