@@ -10,7 +10,8 @@ format_version <- 2L
 in_current_format <- function(object, call) {
   version <- .subset2(object, "format_version")
   if (identical(version, format_version)) {
-    return(object)
+    is_editable <- inherits(object, "mixwell_mixture")
+    return(if (is_editable) follow_fields(object, call) else object)
   }
   if (isTRUE(version > format_version)) {
     abort(

@@ -10,7 +10,7 @@ new_settings <- function(k, init, restarts, control, request, data, ...) {
   # A start may be a whole fit, with its data. Only its parameters are kept.
   if (!is_string(init) && !is.function(init)) {
     init <- request$given[[1]]
-    if (is.integer(init)) init <- restore_rows(init, data$view, NULL)
+    if (is.integer(init)) init <- unname(restore_rows(init, data$view, data$x))
   }
   # These two belong to the session, and change no result.
   control[c("threads", "verbose")] <- list(NULL, FALSE)

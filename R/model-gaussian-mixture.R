@@ -10,8 +10,8 @@
 #'   matrix for all components. In one dimension, a vector of variances. Where
 #'   both have column names, they are matched to those of `means`.
 #' @returns A list of class `mixwell_mixture`, with `k`, `proportions` (k),
-#'   `means` (k x d) and `covariances` (d x d x k). The methods read the same
-#'   parameters from its `model`, so to change one, make a new mixture.
+#'   `means` (k x d) and `covariances` (d x d x k). These three may be changed
+#'   in place.
 #' @export
 #' @examples
 #' truth <- gaussian_mixture(
@@ -22,7 +22,10 @@
 #' points <- simulate(truth, 500, seed = 1)
 #' fit_gmm(points[c("x", "y")], 2)
 gaussian_mixture <- function(proportions, means, covariances) {
-  call <- environment()
+  new_gaussian_mixture(proportions, means, covariances, environment())
+}
+
+new_gaussian_mixture <- function(proportions, means, covariances, call) {
   proportions <- check_proportions(proportions, call)
   k <- length(proportions)
   means <- check_means(means, k, call)
@@ -44,6 +47,25 @@ gaussian_mixture <- function(proportions, means, covariances) {
     block$covariances, block$form, dimnames(block$means)
   )
   mixture
+}
+
+# Users change a mixture's fields in place, and its model then follows them.
+follow_fields <- function(mixture, call) {
+  block <- gaussian_block(mixture$model)
+  labels <- dimnames(block$means)
+  held <- function() whole_matrices(block$covariances, block$form, labels)
+  covariances <- mixture[["covariances"]]
+  unchanged <- identical(mixture$proportions, mixture$model$proportions) &&
+    identical(mixture$means, block$means) &&
+    (is.null(covariances) || identical(covariances, held()))
+  if (unchanged) {
+    return(mixture)
+  }
+  if (is.null(covariances)) {
+    check_covariance_size(ncol(block$means), nrow(block$means), call)
+    covariances <- held()
+  }
+  new_gaussian_mixture(mixture$proportions, mixture$means, covariances, call)
 }
 
 check_proportions <- function(proportions, call) {

@@ -18,8 +18,8 @@ both have column names, they are matched to those of \code{means}.}
 }
 \value{
 A list of class \code{mixwell_mixture}, with \code{k}, \code{proportions} (k),
-\code{means} (k x d) and \code{covariances} (d x d x k). The methods read the same
-parameters from its \code{model}, so to change one, make a new mixture.
+\code{means} (k x d) and \code{covariances} (d x d x k). These three may be changed
+in place.
 }
 \description{
 The result can be simulated from, used to predict, or given to a fit as

@@ -111,9 +111,10 @@ reference_em <- function(x, model, iterations, covariance = "full",
 
 expect_same_em <- function(fit, expected, tolerance = 1e-9) {
   expect_close(fit$trace$loglik, expected$loglik, tolerance)
-  for (part in c("proportions", "means", "covariances")) {
+  for (part in c("proportions", "means")) {
     expect_close(fit[[part]], expected[[part]], tolerance)
   }
+  expect_close(covariances(fit), expected$covariances, tolerance)
   expect_close(predict(fit, type = "prob"), expected$r, tolerance)
 }
 

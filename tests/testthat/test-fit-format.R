@@ -154,7 +154,7 @@ test_that("the migration loses nothing that any method reads", {
   objects <- hushed(list(
     fit_kmeans(faithful, 2, standardize = TRUE, control = keeping),
     fit_gmm(faithful, 2, control = keeping),
-    fit_vb(faithful, 4, "spherical", "random_points", control = keeping),
+    fit_vb(faithful, 4, "spherical", init = "kmeans++", control = keeping),
     fit_vb(faithful, 4, "tied")
   ))
   for (object in objects) {

@@ -1,5 +1,6 @@
 test_that("EM takes the textbook's steps, with Jensen's bound", {
   x <- clouds(203, 3, 3)
+  parameters <- c("proportions", "means", "covariances")
   for (covariance in c("full", "diagonal", "spherical", "tied", "fixed")) {
     start <- first_rows_start(x, 3)
     if (covariance == "fixed") start$covariances[] <- diag(apply(x, 2, var))
@@ -7,7 +8,7 @@ test_that("EM takes the textbook's steps, with Jensen's bound", {
     expected <- reference_em(x, start, 12, covariance)
     expect_same_em(fit, expected)
     expect_close(fit$trace$lower_bound, expected$bound)
-    expect_close(unclass(fit$initial), unclass(start))
+    expect_close(fit$initial[parameters], start[parameters])
   }
 })
 

@@ -87,7 +87,9 @@ test_that("a mixture starts EM from its parameters, matched by name", {
   means <- cbind(eruptions = c(2, 4), waiting = c(50, 80))
   start <- gaussian_mixture(c(0.3, 0.7), means[, 2:1], spread)
   fit <- fit_gmm(faithful, 2, init = start)
-  expect_equal(fit$initial, gaussian_mixture(c(0.3, 0.7), means, spread))
+  expect_equal(
+    coef(fit$initial), coef(gaussian_mixture(c(0.3, 0.7), means, spread))
+  )
   expect_equal(
     fit$trace$loglik[1], sum(predict(start, faithful, "log_density"))
   )

@@ -16,3 +16,16 @@ test_that("gaussian_mixture() takes covariances in every form", {
   )
   expect_identical(dim(gaussian_mixture(1, 1:2, spread)$means), 1:2)
 })
+
+test_that("a mixture follows changes to its fields, and checks them", {
+  mixture <- gaussian_mixture(c(0.5, 0.5), c(0, 4), c(1, 1))
+  mixture$proportions <- c(0.2, 0.8)
+  mixture$means[2, ] <- 3
+  mixture$covariances[, , 1] <- 4
+  expect_equal(
+    predict(mixture, 1, "log_density"),
+    log(0.2 * dnorm(1, 0, 2) + 0.8 * dnorm(1, 3))
+  )
+  mixture$proportions <- c(0.2, 0.3, 0.5)
+  expect_refusal(predict(mixture, 1), "argument", "a matrix of 3 rows")
+})
