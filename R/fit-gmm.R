@@ -71,8 +71,9 @@
 #' @param fixed Parameters to hold at known values, or `NULL`. A list of any of
 #'   `means` (k x d, where a row of `NA` is free), `covariances` (a list of k,
 #'   where `NULL` is free) and `proportions` (k, where `NA` is free); or a
-#'   [gaussian_mixture()], which fixes them all. `covariance` applies to the
-#'   free covariances.
+#'   [gaussian_mixture()], which fixes them all. Diagonal covariances may be
+#'   given as `variances`, shaped like `means`. `covariance` applies to the free
+#'   covariances.
 #' @returns A [fit][mixwell_fit] of class `mixwell_gmm`, which also has:
 #'   * `proportions` (k), `means` (k x d) and `covariances` (d x d x k). A
 #'     diagonal or spherical fit to over 100 columns has no `covariances`: see
@@ -158,8 +159,8 @@ em_spec <- function(code, d, known, init, control) {
 }
 
 new_gmm <- function(result, spec, data, settings, session, call) {
-  keeps_order <- !is_string(settings$init) || !is.null(settings$fixed) ||
-    any(data$labels > 0)
+  keeps_order <- init_kind(settings$init) == "given" ||
+    !is.null(settings$fixed) || any(data$labels > 0)
   arranged <- arrange_components(result, spec, data, keeps_order, session)
   objective <- result$runs$objective[[result$runs$best]]
   fields <- c(arranged$fields, list(

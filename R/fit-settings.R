@@ -7,8 +7,12 @@
 #' @returns A list of arguments for the fitting function: all but the data.
 #' @noRd
 new_settings <- function(k, init, restarts, control, request, data, ...) {
-  # A start may be a whole fit, with its data. Only its parameters are kept.
-  if (!is_string(init) && !is.function(init)) {
+  # A function holds its environment, and a start may be a whole fit with its
+  # data. Neither belongs in a saved fit.
+  if (is.function(init)) {
+    init <- "given"
+    restarts <- NULL
+  } else if (!is_string(init)) {
     init <- request$given[[1]]
     if (is.integer(init)) init <- unname(restore_rows(init, data$view, data$x))
   }
@@ -24,7 +28,8 @@ init_kind <- function(init) {
 #' Fits the same model again
 #'
 #' With the same seed and rows, the result is identical to a direct fit. The
-#' best fit of a selection is fitted alone, without its neighbours in k.
+#' best fit of a selection is fitted alone, without its neighbours in k. If
+#' `init` was a function, only the start that won is run again.
 #'
 #' @param rows List of `x` and any of `weights`, `groups` and `labels`, as the
 #'   fitting function takes them.
@@ -41,6 +46,9 @@ refit <- function(fit, rows = fitted_rows(fit), call = NULL) {
     )
   }
   arguments <- c(rows, fit$settings)
+  if (identical(arguments$init, "given")) {
+    arguments$init <- fit$initial
+  }
   # By name, or the call would hold the data.
   symbols <- lapply(stats::setNames(nm = names(arguments)), as.name)
   fitter <- sub("mixwell_", "fit_", class(fit)[1], fixed = TRUE)

@@ -97,7 +97,7 @@ vb_structures <- function() {
 
 new_vb <- function(result, spec, data, settings, session, call) {
   arranged <- arrange_components(
-    result, spec, data, !is_string(settings$init), session,
+    result, spec, data, init_kind(settings$init) == "given", session,
     drops_empty = TRUE
   )
   order <- arranged$order

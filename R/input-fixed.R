@@ -14,12 +14,14 @@ check_fixed <- function(fixed, k, columns, call) {
   parts <- if (has_model(fixed)) {
     fixed_model_parts(fixed, k, columns, call)
   } else {
-    check_fixed_names(fixed, call)
+    check_fixed_names(fixed, columns$d, call)
   }
   proportions <- check_fixed_proportions(parts$proportions, k, call)
-  means <- check_fixed_means(parts$means, k, columns, call)
+  means <- check_fixed_rows(parts$means, "fixed$means", k, columns, call)
   covariances <- parts$covariances
-  if (!has_model(fixed)) {
+  if (!is.null(parts$variances)) {
+    covariances <- check_fixed_variances(parts$variances, k, columns, call)
+  } else if (!has_model(fixed)) {
     covariances <- check_fixed_covariances(covariances, k, columns, call)
   }
   components <- lapply(seq_len(k), function(component) {
@@ -51,12 +53,25 @@ fixed_model_parts <- function(fixed, k, columns, call) {
   )
 }
 
-check_fixed_names <- function(fixed, call) {
-  named <- intersect(names(fixed), c("proportions", "means", "covariances"))
+check_fixed_names <- function(fixed, d, call) {
+  spread <- if ("variances" %in% names(fixed)) "variances" else "covariances"
+  named <- intersect(names(fixed), c("proportions", "means", spread))
   if (!is.list(fixed) || length(named) != length(fixed)) {
     abort(
       "{.arg fixed} must be a {.fn gaussian_mixture}, or a list with any of
-       {.code means}, {.code covariances} and {.code proportions}.",
+       {.code proportions}, {.code means}, and either {.code covariances} or
+       {.code variances}.",
+      "fixed", call
+    )
+  }
+  is_absent <- "covariances" %in% named && is.null(fixed$covariances)
+  if (is_absent && d > most_expanded_columns) {
+    abort(
+      c(
+        "{.arg fixed$covariances} is {.code NULL}, as it is in a diagonal fit to
+         over {most_expanded_columns} columns.",
+        i = "Give {.code variances = variances(fit)}, or leave it out."
+      ),
       "fixed", call
     )
   }
@@ -74,7 +89,7 @@ count_fixed <- function(fixed, d) {
   }
   covariances <- fixed$covariances
   max(
-    1L, length(fixed$proportions), nrow(fixed$means),
+    1L, length(fixed$proportions), nrow(fixed$means), nrow(fixed$variances),
     if (d == 1) NROW(fixed$means), dim(covariances)[3],
     if (!is.array(covariances)) length(covariances),
     na.rm = TRUE
@@ -108,25 +123,34 @@ check_fixed_proportions <- function(proportions, k, call) {
   if (anyNA(proportions)) proportions else proportions / total
 }
 
-check_fixed_means <- function(means, k, columns, call) {
-  if (is.null(means)) {
+# A k x d matrix of means or variances, in which a row of NA is free.
+check_fixed_rows <- function(values, arg, k, columns, call) {
+  if (is.null(values)) {
     return(matrix(NA_real_, k, columns$d))
   }
-  means <- as_points(means, "fixed$means", call, columns)
-  if (nrow(means) != k) {
+  values <- as_points(values, arg, call, columns)
+  if (nrow(values) != k) {
     expected <- paste0("a matrix of ", counted(k, "row"), ", one a component")
-    abort_argument(means, "fixed$means", expected, call)
+    abort_argument(values, arg, expected, call)
   }
-  usable <- rowSums(is.finite(means)) == ncol(means) |
-    rowSums(is.na(means)) == ncol(means)
+  usable <- rowSums(is.finite(values)) == ncol(values) |
+    rowSums(is.na(values)) == ncol(values)
   if (!all(usable)) {
     abort(
-      "Row {which(!usable)[1]} of {.arg fixed$means} must be all finite, or all
-       {.code NA} to leave that mean free.",
+      "Row {which(!usable)[1]} of {.arg {arg}} must be all finite, or all
+       {.code NA} to leave it free.",
       "fixed", call
     )
   }
-  means
+  values
+}
+
+check_fixed_variances <- function(variances, k, columns, call) {
+  variances <- check_fixed_rows(variances, "fixed$variances", k, columns, call)
+  lapply(seq_len(k), function(component) {
+    given <- unname(variances[component, ])
+    if (!anyNA(given)) check_variances(given, "{.arg fixed$variances}", call)
+  })
 }
 
 check_fixed_covariances <- function(covariances, k, columns, call) {

@@ -16,8 +16,9 @@
 #' * `logLik()`: a number of class `logLik`, with `df` and `nobs` attributes.
 #' * `nobs()`: the number of rows that took part, or their total weight.
 #' * `coef()`: for K-means the k x d centres. For a mixture, a list of
-#'   `proportions` (k), `means` (k x d) and `covariances` (d x d x k). A diagonal
-#'   or spherical fit to over 100 columns has [variances()] (k x d) instead.
+#'   `proportions` (k), `means` (k x d) and `covariances` (d x d x k). A
+#'   diagonal or spherical fit to over 100 columns has [variances()] (k x d) in
+#'   their place.
 #' * `fitted()`: the n x d matrix of each row's centre or mean, or with
 #'   `method = "classes"` the n clusters.
 #' @aliases BIC.mixwell_fit AIC.mixwell_fit

@@ -52,20 +52,23 @@ new_gaussian_mixture <- function(proportions, means, covariances, call) {
 # Users change a mixture's fields in place, and its model then follows them.
 follow_fields <- function(mixture, call) {
   block <- gaussian_block(mixture$model)
-  labels <- dimnames(block$means)
-  held <- function() whole_matrices(block$covariances, block$form, labels)
   covariances <- mixture[["covariances"]]
-  unchanged <- identical(mixture$proportions, mixture$model$proportions) &&
-    identical(mixture$means, block$means) &&
-    (is.null(covariances) || identical(covariances, held()))
-  if (unchanged) {
-    return(mixture)
+  keeps_covariances <- is.null(covariances) || identical(
+    covariances,
+    whole_matrices(block$covariances, block$form, dimnames(block$means))
+  )
+  if (!keeps_covariances || !identical(dim(mixture$means), dim(block$means))) {
+    return(new_gaussian_mixture(
+      mixture$proportions, mixture$means, covariances, call
+    ))
   }
-  if (is.null(covariances)) {
-    check_covariance_size(ncol(block$means), nrow(block$means), call)
-    covariances <- held()
+  proportions <- mixture$proportions
+  if (!identical(proportions, mixture$model$proportions)) {
+    proportions <- check_proportions(proportions, call)
   }
-  new_gaussian_mixture(mixture$proportions, mixture$means, covariances, call)
+  means <- check_means(mixture$means, length(proportions), call)
+  block <- new_gaussian(means, block$covariances, block$form, code = block$code)
+  publish_mixture(new_mixture(proportions, list(block)))
 }
 
 check_proportions <- function(proportions, call) {

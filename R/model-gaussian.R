@@ -131,7 +131,8 @@ gaussian_vb_spec <- function(d, code, prior) {
 # nolint start: object_name_linter, object_length_linter.
 
 #' @exportS3Method
-block_import.mixwell_gaussian_block <- function(block, spec, components, names) {
+block_import.mixwell_gaussian_block <- function(block, spec, components,
+                                                names) {
   form <- block$form
   covariances <- select_matrices(block$covariances, form, components)
   # C++ may narrow the form, but a full structure always has whole matrices.
@@ -203,14 +204,16 @@ block_coef.mixwell_gaussian_block <- function(block) {
 }
 
 #' @exportS3Method
-block_diagnostics.mixwell_gaussian_block <- function(block, report, components) {
+block_diagnostics.mixwell_gaussian_block <- function(block, report,
+                                                     components) {
   floor <- report$floor
   names(floor) <- dimnames(block$means)[[2]]
   list(floor = floor, at_floor = report$at_floor[components])
 }
 
 #' @exportS3Method
-block_posterior.mixwell_gaussian_block <- function(block, report, spec, components) {
+block_posterior.mixwell_gaussian_block <- function(block, report, spec,
+                                                   components) {
   m <- block$means
   form <- structure_form(spec$code)
   # W comes in the form of the covariances, which may be the narrower.

@@ -70,11 +70,15 @@ kmeans_rules <- list(
   `Breathing` = list(
     kmeans.breath = 0, kmeans.patience = 0, kmeans.small_cluster_patience = 0
   ),
-  `Random breaths` = list(kmeans.patience = 0, kmeans.small_cluster_patience = 0),
+  `Random breaths` = list(
+    kmeans.patience = 0, kmeans.small_cluster_patience = 0
+  ),
   `Single-point moves` = list(
     kmeans.small_cluster = 0, kmeans.large_cluster = 0
   ),
-  `More than two runs` = list(kmeans.most_runs = 0, kmeans.small_cluster_runs = 2),
+  `More than two runs` = list(
+    kmeans.most_runs = 0, kmeans.small_cluster_runs = 2
+  ),
   `Regions` = list(kmeans.region_centres = 1e6),
   `Relocation` = list(kmeans.relocation_promise = 1e300),
   `Close optima` = list(kmeans.close_optima = 1),

@@ -52,8 +52,9 @@ order of their levels.}
 \item{fixed}{Parameters to hold at known values, or \code{NULL}. A list of any of
 \code{means} (k x d, where a row of \code{NA} is free), \code{covariances} (a list of k,
 where \code{NULL} is free) and \code{proportions} (k, where \code{NA} is free); or a
-\code{\link[=gaussian_mixture]{gaussian_mixture()}}, which fixes them all. \code{covariance} applies to the
-free covariances.}
+\code{\link[=gaussian_mixture]{gaussian_mixture()}}, which fixes them all. Diagonal covariances may be
+given as \code{variances}, shaped like \code{means}. \code{covariance} applies to the free
+covariances.}
 
 \item{control}{The result of \code{\link[=fit_control]{fit_control()}}.}
 }

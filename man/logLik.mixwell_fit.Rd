@@ -32,8 +32,9 @@
 \item \code{logLik()}: a number of class \code{logLik}, with \code{df} and \code{nobs} attributes.
 \item \code{nobs()}: the number of rows that took part, or their total weight.
 \item \code{coef()}: for K-means the k x d centres. For a mixture, a list of
-\code{proportions} (k), \code{means} (k x d) and \code{covariances} (d x d x k). A diagonal
-or spherical fit to over 100 columns has \code{\link[=variances]{variances()}} (k x d) instead.
+\code{proportions} (k), \code{means} (k x d) and \code{covariances} (d x d x k). A
+diagonal or spherical fit to over 100 columns has \code{\link[=variances]{variances()}} (k x d) in
+their place.
 \item \code{fitted()}: the n x d matrix of each row's centre or mean, or with
 \code{method = "classes"} the n clusters.
 }

@@ -101,7 +101,8 @@ test_that("a no-data code gets a component, and leaves the others alone", {
   expect_equal(fit$size, c(60, 60, 6))
   expect_no_match(notes, "linear combination")
   expect_equal(hushed(select_k(x))$k, 3)
-  expect_equal(hushed(fit_vb(rbind(two_far_clusters(), 1e12)))$size, c(60, 60, 1))
+  with_typo <- hushed(fit_vb(rbind(two_far_clusters(), 1e12)))
+  expect_equal(with_typo$size, c(60, 60, 1))
 })
 
 test_that("outliers of any size leave the other rows' clusters as they are", {

@@ -15,7 +15,6 @@ test_that("a refit with the same seed is identical", {
   expect_refits(fit_gmm(flowers, 3, init = fit_gmm(
     flowers[, 4:1], 3, "diagonal", iris$Species
   )))
-  expect_refits(fit_gmm(flowers, 2, init = function(x, k) x[sample(150, k), ]))
   expect_refits(fit_gmm(
     flowers, 3,
     groups = replace(rep(30:1, each = 5), 7, NA),
@@ -55,4 +54,12 @@ test_that("the settings hold neither data nor anything of the session", {
   fit <- fit_gmm(x, 2, init = earlier, fixed = earlier, control = control)
   expect_lt(length(serialize(fit$settings, NULL)), 3000)
   expect_identical(fit$settings$control, fit_control())
+})
+
+test_that("a fit keeps an initialiser's best start, and not its environment", {
+  withr::local_seed(1)
+  private <- rnorm(1e5)
+  fit <- fit_gmm(flowers, 3, init = function(x, k) x[sample(150, k), ])
+  expect_lt(length(serialize(fit, NULL)), 8 * length(private))
+  expect_equal(refit(fit)$trace, fit$trace)
 })

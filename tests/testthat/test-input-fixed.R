@@ -27,3 +27,15 @@ test_that("fixed and known parameters are checked", {
   far <- list(means = means + 1e300)
   expect_refusal(fit_gmm(x, 2, fixed = far), "fit", "No start could be fitted")
 })
+
+test_that("a wide diagonal fit's variances can be fixed", {
+  x <- clouds(60, 120, 2, spread = 3)
+  fit <- hushed(fit_gmm(x, 2, "diagonal"))
+  again <- function(fixed) hushed(fit_gmm(x, 2, "diagonal", fit, fixed = fixed))
+  expect_equal(again(coef(fit))$loglik, fit$loglik)
+  expect_equal(again(coef(fit))$df, 0)
+  first <- again(list(variances = rbind(rep(2, 120), NA)))
+  expect_equal(unname(variances(first)[1, ]), rep(2, 120))
+  expect_equal(first$df, fit$df - 120)
+  expect_refusal(again(list(covariances = fit$covariances)), "fixed", "NULL")
+})

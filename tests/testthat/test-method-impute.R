@@ -20,7 +20,9 @@ test_that("impute() returns the table in its own shape", {
     filled <- impute(fit, incomplete)
     expect_identical(filled[-c(3, 70), ], incomplete[-c(3, 70), ])
     expect_equal(filled[c(3, 70), 2], iris[c(3, 70), 4], tolerance = 0.3)
-    expect_identical(impute(fit, as.matrix(incomplete[-1])), as.matrix(filled[-1]))
+    expect_identical(
+      impute(fit, as.matrix(incomplete[-1])), as.matrix(filled[-1])
+    )
   }
   nested <- data.frame(a = incomplete$Sepal.Length)
   nested$m <- as.matrix(incomplete[2:3])

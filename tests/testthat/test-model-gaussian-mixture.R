@@ -26,6 +26,8 @@ test_that("a mixture follows changes to its fields, and checks them", {
     predict(mixture, 1, "log_density"),
     log(0.2 * dnorm(1, 0, 2) + 0.8 * dnorm(1, 3))
   )
+  colnames(mixture$means) <- "length"
+  expect_named(simulate(mixture, 1)[1], "length")
   mixture$proportions <- c(0.2, 0.3, 0.5)
   expect_refusal(predict(mixture, 1), "argument", "a matrix of 3 rows")
 })
