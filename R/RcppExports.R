@@ -13,12 +13,16 @@ cpp_fit_vb <- function(data, model, request, session) {
     .Call(`_mixwell_cpp_fit_vb`, data, model, request, session)
 }
 
-cpp_sweep_gmm <- function(data, test_data, models, requests, rank, finalists, session) {
-    .Call(`_mixwell_cpp_sweep_gmm`, data, test_data, models, requests, rank, finalists, session)
+cpp_m_step <- function(data, responsibilities, model, request, session) {
+    .Call(`_mixwell_cpp_m_step`, data, responsibilities, model, request, session)
 }
 
-cpp_sweep_kmeans <- function(data, requests, rank, session) {
-    .Call(`_mixwell_cpp_sweep_kmeans`, data, requests, rank, session)
+cpp_sweep_gmm <- function(data, test_data, models, requests, rank, finalists, keeps_all, session) {
+    .Call(`_mixwell_cpp_sweep_gmm`, data, test_data, models, requests, rank, finalists, keeps_all, session)
+}
+
+cpp_sweep_kmeans <- function(data, requests, rank, keeps_all, session) {
+    .Call(`_mixwell_cpp_sweep_kmeans`, data, requests, rank, keeps_all, session)
 }
 
 cpp_column_moments <- function(data, session) {

@@ -1,18 +1,29 @@
 #' K-means clustering
 #'
-#' Finds k centres that minimise the sum of squared distances from each row to
-#' its nearest centre. The result always has k clusters, none empty.
+#' Divides the rows into k clusters, each made of the rows that are nearest to
+#' its centre. Call `fit_kmeans(x, k)`, with `standardize = TRUE` if the columns
+#' are in different units. K-means suits clusters that are round and of similar
+#' spread. For other shapes, use [fit_gmm()].
 #'
-#' With `init = "auto"`, greedy k-means++ starts are improved by "breathing"
-#' (Fritzke 2020), which moves centres between regions, and finished with
-#' Lloyd's algorithm and Hartigan's single-point moves. Large data is searched
-#' on a sample that favours outlying rows and small clusters, and finished on
-#' all rows. One column is solved exactly, while k times its number of distinct
-#' values is at most 50 million.
+#' By default the function searches for the centres with the lowest sum of
+#' squares. Any other `init` runs Lloyd's algorithm from each start, and keeps
+#' the best run. The result always has k clusters, and none is empty.
 #'
-#' Any other `init` runs Lloyd's algorithm from each start until no label
-#' changes, and keeps the best run. If a cluster empties, its centre moves to
-#' the row that is farthest from its own.
+#' @section Lloyd's algorithm:
+#' The numbers are those of the equations in Bishop (2006). The objective is the
+#' sum of squared errors (9.1):
+#' \deqn{J = \sum_n \sum_k r_{nk} \| x_n - \mu_k \|^2}{J = sum_n sum_k r_nk
+#'   ||x_n - mu_k||^2}
+#'
+#' Two steps alternate until no row changes its cluster. The first sets
+#' \eqn{r_{nk}}{r_nk} to 1 for the centre that is nearest to row n, and to 0 for
+#' the others (9.2). The second moves each centre to the mean of its rows (9.4):
+#' \deqn{\mu_k = \frac{\sum_n r_{nk} x_n}{\sum_n r_{nk}}}{mu_k = sum_n r_nk x_n
+#' /
+#'   sum_n r_nk}
+#'
+#' If a cluster empties, its centre moves to the row that is farthest from its
+#' own centre.
 #'
 #' @section Missing values:
 #' Missing values are marginalised out, which is right if they are missing at
@@ -38,8 +49,8 @@
 #'   `init = "auto"` lets the search choose.
 #' @param standardize `TRUE` or `FALSE`: whether to cluster z-scores. Centres
 #'   are still in the data's units, and sums of squares are in z-score units.
-#'   Unless it is given, a message names any column whose scale lets it decide
-#'   the clusters alone.
+#'   If you leave this argument out and one column has nearly all the variance,
+#'   a message names that column.
 #' @param weights Numeric vector of n frequencies, or `NULL`. A row of weight 3
 #'   counts as three rows. One of weight 0 gets a cluster, but has no influence.
 #'   For a histogram, give its counts and not its densities.
@@ -49,7 +60,7 @@
 #'   `centers` (k x d) and `tot.withinss`. `scale` has the d standard deviations
 #'   if `standardize` is `TRUE`. `entries` counts the observed values of each
 #'   column that varies, for [logLik()]. The objective in `trace` is `sse`.
-#' @references Fritzke, B. (2020). Breathing K-means. arXiv:2006.15666.
+#' @inherit fit_vb references
 #' @family fitting functions
 #' @export
 #' @examples
@@ -67,6 +78,7 @@ fit_kmeans <- function(x, k, init = "auto", restarts = NULL,
   k <- check_k(k, call)
   check_flag(standardize, call)
   refuse_ridge(check_control(control, call), "K-means", call)
+  init <- resolve_init(init, control, "kmeans", call)
   session <- new_session(call, control$threads, "K-means")
   data <- prepare_data(x, session, call, weights)
   check_distinct_rows(data, k, call)

@@ -11,23 +11,24 @@
 #'   Clusters are numbered by falling size, and equal ones by rising mean,
 #'   unless an explicit start, `labels` or `fixed` gives them an order.
 #' * `size`: the rows in each cluster, or their total weight.
+#' * `algorithm`: a string that names the algorithm that ran.
 #' * `iterations`, `converged`: how the winning run ended.
 #' * `trace`: a data frame with that run's objective at each `iteration`, from
-#'   the start (0) on.
+#'   the start (0) on, and that objective `per_observation`.
 #' * `initial`: that run's start. `path`: a list of its parameters at each row
 #'   of `trace`, if [fit_control()] asked to keep it.
 #' * `starts`: a data frame with one row a run. It has the kind of start
 #'   (`init`), the `rows` that it ran on, its last objective, `iterations`,
 #'   `converged`, whether it is the `best`, and a `note` if it failed or could
-#'   not win. A search lists its starts, the moves that it kept, and the
-#'   highest maximum that it passed over.
+#'   not win. A search lists its starts, the splits and merges that improved the
+#'   fit, and the highest maximum that it passed over.
 #' * `traces`: a data frame of every run's objective, by `start` and
 #'   `iteration`.
 #' * `data`: the n x d matrix that was fitted, with its `weights`, `groups` and
 #'   `labels` if any. A saved fit therefore contains the data.
 #'   `butcher::axe_data()` removes the matrix, and the fit can still be printed
 #'   and can still predict new rows.
-#' * `n`: the number of observations. `missing`: the number of missing entries.
+#' * `n`: the number of observations. `missing`: the number of missing values.
 #' * `call`, `init`, `columns`, `model`, `settings`, `format_version`: for the
 #'   methods. They read the parameters from `model`, so changing a field such as
 #'   `means` does not change a prediction. A fit that an earlier version of
@@ -54,9 +55,9 @@ new_fit <- function(method, fields, model, runs, data, settings, call) {
   values <- unlist(runs$objective)
   best <- runs$best
 
-  trace <- list(iteration = seq_len(steps[best]) - 1L)
-  trace[[objective]] <- runs$objective[[best]]
-  trace$lower_bound <- fields$lower_bound
+  trace <- new_trace(
+    runs$objective[[best]], objective, data$n, fields$lower_bound
+  )
   fields$lower_bound <- NULL
   starts <- list(
     start = seq_along(steps), init = runs$origin, rows = runs$rows,
@@ -71,8 +72,9 @@ new_fit <- function(method, fields, model, runs, data, settings, call) {
   names(starts)[4] <- names(traces)[3] <- objective
 
   fit <- c(fields, list(
+    algorithm = name_algorithm(method, settings),
     iterations = steps[best] - 1L, converged = runs$converged[best],
-    trace = new_frame(trace), starts = new_frame(starts),
+    trace = trace, starts = new_frame(starts),
     traces = new_frame(traces), init = init_kind(settings$init), n = data$n,
     missing = if (data$view$has_missing) sum(is.na(data$view$x)) else 0L,
     data = data$x, weights = data$weights, groups = data$groups,
@@ -83,6 +85,14 @@ new_fit <- function(method, fields, model, runs, data, settings, call) {
     paste0("mixwell_", method), "mixwell_fit", if (method == "kmeans") "kmeans"
   )
   fit
+}
+
+new_trace <- function(values, objective, n, lower_bound = NULL) {
+  trace <- list(iteration = seq_along(values) - 1L)
+  trace[[objective]] <- values
+  trace$lower_bound <- lower_bound
+  trace$per_observation <- values / n
+  new_frame(trace)
 }
 
 # A selection stands for its best fit wherever a fit is taken.
@@ -98,12 +108,12 @@ has_model <- function(x) {
   inherits(x, c("mixwell_fit", "mixwell_mixture"))
 }
 
-# The argument `fit` of a function that takes anything with a model.
-check_has_model <- function(fit, call) {
-  check_given(fit, call)
+# An argument that may be anything with a model.
+check_has_model <- function(fit, call, arg = "fit") {
+  check_given(fit, call, arg)
   fit <- chosen_fit(fit, call)
   if (!has_model(fit)) {
-    abort_argument(fit, "fit", "a fit or a gaussian_mixture()", call)
+    abort_argument(fit, arg, "a fit or a gaussian_mixture()", call)
   }
   fit
 }

@@ -18,7 +18,15 @@ new_settings <- function(k, init, restarts, control, request, data, ...) {
   }
   # These two belong to the session, and change no result.
   control[c("threads", "verbose")] <- list(NULL, FALSE)
-  list(k = k, init = init, restarts = restarts, control = control, ...)
+  # A stopping rule holds its environment too, so the usual one stands in.
+  stops_by_rule <- !is.null(control$stop)
+  if (stops_by_rule) {
+    control[c("stop", "tol")] <- fit_control()[c("stop", "tol")]
+  }
+  structure(
+    list(k = k, init = init, restarts = restarts, control = control, ...),
+    stops_by_rule = stops_by_rule
+  )
 }
 
 init_kind <- function(init) {

@@ -71,9 +71,11 @@ check_made_by <- function(x, class, maker, call,
   x
 }
 
-check_dots_empty <- function(..., call = parent.frame()) {
+check_dots_empty <- function(..., call = parent.frame(),
+                             hint = NULL) {
   if (...length() > 0) {
     given <- c(...names(), "")[1]
+    if (is.null(hint)) hint <- "Check its spelling against the help page."
     abort(
       c(
         if (!given %in% c(NA, "")) {
@@ -81,7 +83,7 @@ check_dots_empty <- function(..., call = parent.frame()) {
         } else {
           "There is an unnamed argument too many."
         },
-        i = "Check its spelling against the help page."
+        i = hint
       ),
       "argument", call
     )

@@ -1,19 +1,18 @@
 #' Control how a fit runs
 #'
-#' The defaults suit nearly all data. For the textbook algorithm step by step,
-#' give a fit a named `init` and set `accelerate = FALSE`.
+#' The result is the `control` argument of [fit_kmeans()], [fit_gmm()],
+#' [fit_vb()] and [select_k()]. The defaults suit nearly all data. For
+#' coursework, `textbook = TRUE` runs each algorithm as Bishop (2006) gives it.
 #'
 #' @param max_iter Whole number: the most iterations for one run.
-#' @param tol Number: EM and VB stop when the gain in the objective that is
-#'   still to come, per row, is estimated to be below this. `0` runs until
-#'   `max_iter` or an exact fixed point. K-means always runs until no label
-#'   changes.
-#' @param accelerate `TRUE` or `FALSE`: whether EM and VB extrapolate, by
-#'   SQUAREM (Varadhan and Roland 2008) and in a long finish by L-BFGS. An
-#'   extrapolation is kept only if the objective rises, and is followed by an
-#'   ordinary step in the same iteration.
-#' @param variance_floor `"auto"`, or a number from 0 to 1: that share of each
-#'   column's variance. See below.
+#' @param tol Number: EM and VB stop when the objective is estimated to be
+#'   within this much, per row, of its limit. `0` runs until `max_iter` or until
+#'   the parameters no longer change. K-means runs until no label changes.
+#' @param accelerate `TRUE` or `FALSE`: whether EM and VB extrapolate from their
+#'   recent steps, which saves iterations. The objective still never falls.
+#' @param variance_floor The least variance that a component may have. It is
+#'   `"auto"`, or a number from 0 to 1: that share of each column's variance.
+#'   `0` counts as `1e-14`, which only keeps a covariance from being singular.
 #' @param ridge Number added to the diagonal of each covariance after EM's
 #'   M-step. The log-likelihood may then fall, and EM does not extrapolate.
 #' @param keep_path `TRUE` or `FALSE`: whether to keep the parameters of every
@@ -27,45 +26,72 @@
 #'   iteration. With `init = "auto"` only the winning run is printed.
 #' @param prefer `"evidence"` or `"likelihood"`: how the default search of
 #'   [fit_gmm()] and [select_k()] chooses among local maxima of the likelihood.
-#'   The evidence finds better clusters where rows are few for the parameters.
-#'   With one covariance for all components, the likelihood always decides.
+#'   The evidence gives better clusters when there are few rows per parameter.
+#'   If all components share one covariance, the likelihood always decides.
+#' @param textbook `TRUE` or `FALSE`: whether to run the plain algorithm. See
+#'   below.
+#' @param stop `NULL`, or a `function(trace)` that returns `TRUE` to end a run.
+#'   It is called after every iteration with a data frame of the run so far.
+#'   That has the `iteration` (from 0), the objective (`sse`, `loglik` or
+#'   `elbo`), and the objective `per_observation`. It needs `textbook = TRUE`,
+#'   or an `init` other than `"auto"`. A run that it ends counts as converged.
+#'
+#' @section The textbook algorithms:
+#' With `textbook = TRUE`, a fit runs Lloyd's algorithm (Bishop, section 9.1),
+#' EM (section 9.2.2) or variational Bayes (section 10.2.1) from each start, and
+#' keeps the run with the best objective. There is no search, acceleration or
+#' merging of components, and the variational prior is fixed: see [vb_prior()].
+#'
+#' Unless `init` is given, K-means starts from 10 sets of random rows, and the
+#' mixtures from 10 runs of K-means. A component of EM may collapse onto a few
+#' rows and win with a huge likelihood (section 9.2.1). There is then a message.
+#' Such a fit can also win in [select_k()]. Setting `variance_floor = "auto"`
+#' limits how far a component can shrink.
+#'
+#' A named `init` without `textbook = TRUE` is not the plain algorithm. EM and
+#' VB are still accelerated, VB learns its prior, and a start that ends with a
+#' spurious component cannot win. `print()` says which algorithm ran.
 #'
 #' @section The variance floor:
 #' A component that shrinks onto a point or a line has an unbounded likelihood.
-#' So in units of a floor for each column, every covariance's eigenvalues are
-#' kept at 1 or more. Where the floor is not reached, the fit is the plain
+#' To prevent that, each column has a least variance, and no covariance may be
+#' narrower in any direction. A fit that does not reach the floor is the plain
 #' maximum-likelihood one.
 #'
-#' `"auto"` follows the resolution at which a column was recorded. With `step`
-#' the smallest spacing of its values, the floor is `step^2 / 4`, or
-#' `step^2 / 12` for a column of two or three values, and at least `1e-10` of
-#' the variance. A column of over 2,048 distinct values has no step. Above
-#' n = 2,000 rows the `1 / 4` grows by `log(n / 2000) / (2 * pi^2)`, which stops
-#' components from settling on the grid of rounded data. A constant column takes
-#' the lowest floor of the others.
-#'
-#' The step passes over a few stray values. Both it and the variance pass over
-#' *gross outliers*, which lie over ten times as far from the column's median as
-#' 70% of its values do. So a no-data code or a typo in up to a quarter of the
-#' rows changes nothing for the others.
-#'
-#' Spherical covariances keep above the lowest floor. The structures EEV, VEV,
-#' EVE and VVE keep above the floor's variance along each of their own axes.
+#' `"auto"` follows the precision with which a column was recorded. If its
+#' values lie on a grid with spacing h, the floor is about \eqn{h^2 / 4}. A
+#' column of continuous values gets `1e-10` of its variance. *Gross outliers*,
+#' such as a no-data code or a typo in up to a quarter of the rows, do not
+#' change the floor.
 #'
 #' @returns A list of class `mixwell_control`.
-#' @references Varadhan, R. and Roland, C. (2008). Simple and globally
-#'   convergent methods for accelerating the convergence of any EM algorithm.
-#'   *Scandinavian Journal of Statistics* 35, 335-353.
+#' @references Bishop, C. M. (2006). *Pattern Recognition and Machine Learning*.
+#'   Springer.
+#' @seealso [e_step()] and [m_step()], to take one step at a time.
 #' @export
 #' @examples
-#' textbook <- fit_control(accelerate = FALSE, keep_path = TRUE)
+#' # Plain EM from one random start, until the log-likelihood per observation
+#' # gains less than 0.0001
+#' small_gain <- function(trace) {
+#'   abs(diff(tail(trace$per_observation, 2))) < 1e-4
+#' }
+#' control <- fit_control(textbook = TRUE, stop = small_gain)
 #' set.seed(1)
-#' fit <- fit_gmm(faithful, 2, init = "random_points", control = textbook)
-#' head(fit$trace)
-fit_control <- function(max_iter = 2000, tol = 1e-8, accelerate = TRUE,
-                        variance_floor = "auto", ridge = 0, keep_path = FALSE,
-                        threads = NULL, verbose = FALSE, prefer = "evidence") {
+#' fit <- fit_gmm(
+#'   faithful, 2,
+#'   init = "random_points", restarts = 1, control = control
+#' )
+#' fit$trace
+fit_control <- function(max_iter = 2000, tol = if (is.null(stop)) 1e-8 else 0,
+                        accelerate = !textbook,
+                        variance_floor = if (textbook) 0 else "auto", ridge = 0,
+                        keep_path = FALSE, threads = NULL, verbose = FALSE,
+                        prefer = "evidence", textbook = FALSE, stop = NULL) {
   call <- environment()
+  check_flag(textbook, call)
+  if (!is.null(stop) && !(is.function(stop) && length(formals(stop)) > 0)) {
+    abort_argument(stop, "stop", "a function of the trace, or NULL", call)
+  }
   control <- list(
     max_iter = check_count(max_iter, call),
     tol = check_number(tol, call, zero = TRUE),
@@ -75,8 +101,18 @@ fit_control <- function(max_iter = 2000, tol = 1e-8, accelerate = TRUE,
     keep_path = check_flag(keep_path, call),
     threads = if (!is.null(threads)) check_count(threads, call),
     verbose = check_flag(verbose, call),
-    prefer = check_choice(prefer, c("evidence", "likelihood"), call)
+    prefer = check_choice(prefer, c("evidence", "likelihood"), call),
+    textbook = textbook, stop = stop
   )
+  if (textbook && accelerate) {
+    abort(
+      c(
+        "The textbook algorithms are not accelerated.",
+        i = "Leave out {.arg accelerate} or {.arg textbook}."
+      ),
+      "argument", call
+    )
+  }
   class(control) <- "mixwell_control"
   control
 }

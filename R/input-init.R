@@ -1,12 +1,32 @@
 # From `init` and `restarts` to the request that C++ gets.
 
+# The textbook has no search, so "auto" stands for the start that it advises.
+resolve_init <- function(init, control, method, call) {
+  if (!identical(init, "auto")) {
+    return(init)
+  }
+  if (isTRUE(control$textbook)) {
+    return(if (method == "kmeans") "random_points" else "kmeans")
+  }
+  if (!is.null(control$stop)) {
+    abort(
+      c(
+        "{.arg stop} cannot end the many short runs of the default search.",
+        i = "Set {.code textbook = TRUE} too, or give an {.arg init}."
+      ),
+      "argument", call
+    )
+  }
+  init
+}
+
 # `method` is "kmeans", "gmm" or "vb". VB's starts may be smaller than k.
 new_request <- function(init, restarts, k, data, control, method, call) {
   restarts <- check_restarts(restarts, init, call)
   request <- list(
     k = k, init = "given", restarts = restarts, given = list(), seed = 0,
-    control = control, quick = FALSE,
-    report = if (control$verbose) new_reporter(objective_names[[method]])
+    control = control, quick = FALSE, textbook = isTRUE(control$textbook),
+    report = new_observer(control, objective_names[[method]], data$n, call)
   )
   if (is_string(init)) {
     request$init <- check_choice(init, initialisers(method), call)

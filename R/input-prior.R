@@ -1,9 +1,19 @@
 #' The prior of a variational mixture
 #'
-#' In Bishop's notation, the proportions are Dirichlet with every parameter
-#' \eqn{\alpha}, each precision \eqn{\Lambda} is Wishart with scale \eqn{W} and
-#' \eqn{\nu} degrees of freedom, and each mean is
-#' \eqn{N(m, (\beta \Lambda)^{-1})}. What is left out is set from the data.
+#' The result is the `prior` argument of [fit_vb()]. Whatever you leave out is
+#' set from the data.
+#'
+#' The proportions have a Dirichlet prior with every parameter \eqn{\alpha}
+#' (Bishop 2006, equation 10.39). Each component's precision \eqn{\Lambda}, the
+#' inverse of its covariance, has a Wishart prior with scale \eqn{W} and
+#' \eqn{\nu} degrees of freedom. Its mean is \eqn{N(m, (\beta \Lambda)^{-1})}
+#' (10.40).
+#'
+#' By default `W` and `nu` are *learnt*: each iteration sets them to the values
+#' that maximise the bound. With `textbook = TRUE` in [fit_control()] nothing is
+#' learnt. If you give no `W`, the textbook's defaults are then a diagonal `W`
+#' with 1.25 over each column's variance, `nu` = d, and `beta` = 0.3. If you
+#' give `W`, the defaults are those listed under the arguments.
 #'
 #' With diagonal covariance, each column's precision has a one-dimensional
 #' Wishart (a gamma) prior, whose scale is that column's entry of `W`. With
@@ -15,17 +25,12 @@
 #'   is the column means, without gross outliers (see [fit_control()]).
 #' @param beta Positive number: how many observations `m` is worth. The default
 #'   is 0.1.
-#' @param nu Number above d - 1, or for diagonal and spherical covariance any
-#'   positive number: the strength of the prior on the precisions. By default it
-#'   is learnt along with `W`, between about 1.5 d + 2 and 3 d + 2. If `W` is
-#'   given, the default is d + 2. Diagonal and spherical covariance count d as
-#'   1.
+#' @param nu Number above d - 1: the strength of the prior on the precisions. If
+#'   `W` is given, the default is d + 2. Diagonal and spherical covariance count
+#'   d as 1 here.
 #' @param W Positive definite d x d matrix, or its diagonal, or one number for
-#'   all of the diagonal. The expected precision is `nu * W`. By default `W` is
-#'   diagonal and learnt by maximising the bound, under the variance floor of
-#'   [fit_control()]. A component of gross outliers takes no part in that,
-#'   and has a prior centred on itself. A `W` that is given stays fixed, and
-#'   no floor applies.
+#'   all of the diagonal. The expected precision is `nu * W`. A learnt `W` is
+#'   diagonal. A `W` that is given stays fixed, and no variance floor applies.
 #' @returns A list of class `mixwell_prior`.
 #' @export
 #' @examples
@@ -98,4 +103,21 @@ check_scale <- function(w, form, columns, call) {
     )
   }
   w
+}
+
+# The textbook learns no prior. This one follows the columns' variances, so that
+# units do not matter. Its numbers were chosen for the usual exercises, which
+# should leave three components on iris and two on Old Faithful.
+textbook_prior <- function(prior, code, data) {
+  if (!is.null(prior$W)) {
+    return(prior)
+  }
+  variances <- unname(column_scales(data))^2
+  if (structure_form(code) == "spherical") variances[] <- mean(variances)
+  defaults <- list(
+    beta = 0.3, nu = if (is_diagonal_code(code)) 1 else length(variances),
+    W = 1.25 / variances
+  )
+  absent <- vapply(prior[names(defaults)], is.null, NA)
+  replace(prior, names(defaults)[absent], defaults[absent])
 }

@@ -3,8 +3,27 @@
 describe_fit <- function(fit) {
   own <- describe_model(fit$model, fit)
   c(
-    own$title, describe_data(fit), own$objective, describe_search(fit),
-    own$remarks, describe_components(fit)
+    own$title, describe_data(fit), own$objective,
+    sprintf("Algorithm: %s", fit$algorithm), describe_search(fit), own$remarks,
+    describe_components(fit)
+  )
+}
+
+name_algorithm <- function(method, settings) {
+  control <- settings$control
+  textbook <- isTRUE(control$textbook)
+  names <- c(kmeans = "K-means (Lloyd)", gmm = "EM", vb = "variational Bayes")
+  is_kmeans <- method == "kmeans"
+  has <- c(
+    "moves of centres and rows" = is_kmeans & identical(settings$init, "auto"),
+    "acceleration" = !is_kmeans & control$accelerate & control$ridge == 0,
+    "a learnt prior" = method == "vb" & !textbook & is.null(settings$prior$W),
+    "a ridge" = control$ridge > 0,
+    "your stopping rule" = attr(settings, "stops_by_rule")
+  )
+  paste0(
+    if (textbook) "textbook ", names[[method]],
+    if (any(has)) paste0(", with ", paste(names(has)[has], collapse = " and "))
   )
 }
 

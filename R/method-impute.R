@@ -1,6 +1,6 @@
-#' Fill missing entries from a fit
+#' Fill in missing values from a fit
 #'
-#' Replaces each missing entry by its mean given the rest of its row,
+#' Replaces each missing value by its mean given the rest of its row,
 #' \eqn{\sum_k r_k E[x_{missing} \mid x_{observed}, k]}. For K-means it is the
 #' entry of the row's nearest centre.
 #'

@@ -12,9 +12,12 @@
 #'   `mixwell_summary`:
 #'   * `description`: lines of text about the fit.
 #'   * `criteria`: a named vector of `loglik`, `df`, `aic` and `bic`.
-#'   * `clusters`: a data frame with one row a cluster.
+#'   * `clusters`: a data frame with one row a cluster. For K-means it has
+#'     `rms_distance`, the root mean squared distance to the centre.
 #'   * `means`, `sds`: k x d matrices of each cluster's centre and standard
 #'     deviations. K-means has no `sds`.
+#'
+#'   A mean that is only rounding error, such as `1e-16`, is shown as 0.
 #' @export
 #' @examples
 #' set.seed(1)
@@ -35,7 +38,7 @@ summary.mixwell_fit <- function(object, ...) {
         aic = stats::AIC(likelihood), bic = stats::BIC(likelihood)
       ),
       clusters = new_frame(clusters),
-      means = model_centres(model),
+      means = shown_centres(model, object),
       sds = if (model_traits(model)$soft) sqrt(mixture_variances(model))
     ),
     class = "mixwell_summary"
@@ -74,7 +77,7 @@ print.mixwell_fit <- function(x, digits = 4, ...) {
   fit <- in_current_format(x, environment())
   write_wrapped(c(describe_fit(fit), ""))
   leading <- cbind(size = fit$size, proportion = fit[["proportions"]])
-  print_clusters(leading, model_centres(fit$model), digits)
+  print_clusters(leading, shown_centres(fit$model, fit), digits)
   invisible(x)
 }
 
@@ -82,7 +85,7 @@ print.mixwell_fit <- function(x, digits = 4, ...) {
 #' @export
 print.mixwell_mixture <- function(x, digits = 4, ...) {
   model <- in_current_format(x, environment())$model
-  means <- model_centres(model)
+  means <- shown_centres(model)
   write_wrapped(c(
     sprintf(
       "Gaussian mixture: %s in %s", counted(nrow(means), "component"),
@@ -92,6 +95,17 @@ print.mixwell_mixture <- function(x, digits = 4, ...) {
   ))
   print_clusters(cbind(proportion = model$proportions), means, digits)
   invisible(x)
+}
+
+# The centres, with 0 for what is only rounding error.
+shown_centres <- function(model, fit = NULL) {
+  centres <- model_centres(model)
+  scale <- model_spread(model, fit)
+  if (!model_traits(model)$soft && nrow(centres) > 1) {
+    # K-means has one spread for all columns, and some may be far narrower.
+    scale <- pmin(scale, rep(apply(abs(centres), 2, max), each = nrow(centres)))
+  }
+  replace(centres, abs(centres) < 1e-9 * scale, 0)
 }
 
 # As many clusters and columns as fit a screen.

@@ -5,15 +5,17 @@
 #' other and with `truth`. It needs the rmarkdown package and pandoc.
 #'
 #' BIC chooses among full, tied, diagonal and spherical covariances. K-means and
-#' EM use the same k, and variational Bayes finds its own. K-means uses z-scores
-#' if one column has over 90% of the variance. Messages and warnings from the
-#' fits are listed in the report. Call [set.seed()] first to make it repeatable.
+#' EM are fitted at that k, at the k that variational Bayes finds, and at the
+#' number of true classes. K-means uses z-scores if one column has over 90% of
+#' the variance. Messages and warnings from the fits are listed in the report.
+#' Call [set.seed()] first to make it repeatable.
 #'
 #' To change the document, start from a copy of it:
 #' `rmarkdown::draft("report.Rmd", "cluster-report", "mixwell")`. In RStudio it
 #' is under *File > New File > R Markdown > From Template*.
 #'
-#' @inheritParams fit_kmeans
+#' @param x Numeric n x d matrix or data frame, one row a point, or a vector for
+#'   one column.
 #' @param k The whole number of clusters, or several for BIC to choose from.
 #'   `NULL` tries 1 to 9, and goes on to 18 and 36 while the best is one of the
 #'   two largest, with the covariance structures that are still improving.

@@ -1,6 +1,13 @@
 #' @section Where to start:
-#' [fit_kmeans()], [fit_gmm()] and [fit_vb()] fit the three models, and
-#' `vignette("mixwell")` walks through them.
+#' * If you do not know the number of clusters, call [fit_vb()].
+#' * If you do, call [fit_gmm()], or [fit_kmeans()] for round clusters.
+#' * To compare numbers of clusters by BIC or cross-validation, call
+#'   [select_k()].
+#' * For coursework, [fit_control()] has the textbook algorithms, and [e_step()]
+#'   and [m_step()] take one step at a time.
+#'
+#' `vignette("mixwell")` walks through them. The file `docs/methods.md` in the
+#' package's repository says how the default calls search.
 #'
 #' @section Conditions:
 #' Errors, warnings and messages have the classes `mixwell_error`,

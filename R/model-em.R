@@ -1,7 +1,10 @@
 # A mixture that EM fitted by maximum likelihood.
 
-new_em_model <- function(mixture) {
-  new_mixture(mixture$proportions, mixture$blocks, "mixwell_em_model")
+new_em_model <- function(mixture, standardize = FALSE) {
+  new_mixture(
+    mixture$proportions, mixture$blocks, "mixwell_em_model",
+    standardize = standardize
+  )
 }
 
 # EM's runs that reached a higher likelihood on all the rows, and yet lost.
@@ -38,7 +41,8 @@ describe_higher <- function(fit) {
 model_traits.mixwell_em_model <- function(model) {
   list(
     soft = TRUE, takes_groups = TRUE, objective = objective_names[["gmm"]],
-    title = "Log-likelihood", per_row = FALSE
+    title = "Log-likelihood", per_row = FALSE,
+    standardize = if (model$standardize) TRUE
   )
 }
 
@@ -46,8 +50,9 @@ model_traits.mixwell_em_model <- function(model) {
 describe_model.mixwell_em_model <- function(model, fit) {
   list(
     title = sprintf(
-      "Gaussian mixture by EM: %s, %s covariance",
-      counted(fit$k, "component"), fit$covariance
+      "Gaussian mixture by EM: %s, %s covariance%s",
+      counted(fit$k, "component"), fit$covariance,
+      if (model$standardize) " of z-scores" else ""
     ),
     objective = sprintf(
       "Log-likelihood: %s (%s, BIC %s)", format_objective(fit$loglik),

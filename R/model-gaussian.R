@@ -105,9 +105,13 @@ slice <- function(array, component) {
 #' @param code A covariance structure.
 #' @param known List with the fixed `mean` and `covariance` of each of the first
 #'   components, from `check_fixed()`.
+#' @param scale The d standard deviations that make z-scores, or `NULL`.
 #' @noRd
-gaussian_em_spec <- function(d, code, ridge, known) {
-  list(family = "gaussian", d = d, code = code, ridge = ridge, known = known)
+gaussian_em_spec <- function(d, code, ridge, known, scale) {
+  list(
+    family = "gaussian", d = d, code = code, ridge = ridge, known = known,
+    scale = scale
+  )
 }
 
 #' Fills in the defaults that C++ does not take from the rows, and gives W as

@@ -11,7 +11,7 @@
 #'   * `takes_groups`: whether rows can be tied to one component.
 #'   * `standardize`: whether plots use z-scores, or `NULL` to let the data say.
 #'   * `objective`: the name of the column in a fit's `trace`, with the `title`
-#'     of its axis, and whether that shows it `per_row`.
+#'     of its axis, and whether that shows it `per_row` by default.
 #' @noRd
 model_traits <- function(model) UseMethod("model_traits")
 

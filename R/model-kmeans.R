@@ -34,7 +34,7 @@ new_kmeans_model <- function(centres, scale, size, sse, totss, entries) {
 model_traits.mixwell_kmeans_model <- function(model) {
   list(
     soft = FALSE, takes_groups = FALSE, standardize = !is.null(model$scale),
-    objective = objective_names[["kmeans"]], title = "Sum of squares / n",
+    objective = objective_names[["kmeans"]], title = "Sum of squares",
     per_row = TRUE
   )
 }
@@ -103,7 +103,7 @@ describe_model.mixwell_kmeans_model <- function(model, fit) {
 
 #' @exportS3Method
 summarise_model.mixwell_kmeans_model <- function(model, fit) {
-  list(withinss = fit$withinss)
+  list(withinss = fit$withinss, rms_distance = sqrt(fit$withinss / fit$size))
 }
 
 #' @exportS3Method

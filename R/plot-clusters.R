@@ -1,11 +1,12 @@
 #' Plot any clustering
 #'
 #' Draws the `"clusters"` plot of [plot.mixwell_fit()] for labels from any
-#' source. A missing entry is drawn at its cluster's mean, and a row with no
+#' source. A missing value is drawn at its cluster's mean, and a row with no
 #' label or no values is left out.
 #'
 #' @inheritParams plot.mixwell_fit
-#' @inheritParams fit_kmeans
+#' @param x Numeric n x d matrix or data frame, one row a point, or a vector for
+#'   one column.
 #' @param cluster Vector of n labels of any type.
 #' @param centers Numeric k x d matrix or data frame, or `NULL` for the mean of
 #'   each cluster. Rows are matched to the labels by name if possible, then by
@@ -22,14 +23,15 @@
 #' tree <- hclust(dist(iris[1:4]), "average")
 #' plot_clusters(iris[1:4], cutree(tree, 3), truth = iris$Species)
 plot_clusters <- function(x, cluster, centers = NULL, dims = NULL, truth = NULL,
-                          standardize = NULL, max_points = 20000) {
+                          standardize = NULL, max_points = 20000,
+                          colour = "cluster") {
   call <- environment()
   check_given(x, call)
   check_given(cluster, call)
   options <- check_plot_options(
     list(
       dims = dims, truth = truth, standardize = standardize,
-      max_points = max_points, level = 0
+      max_points = max_points, level = 0, colour = colour
     ),
     call
   )

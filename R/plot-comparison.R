@@ -15,7 +15,7 @@
 #' plot(compare_clusters(fit, iris$Species))
 #' plot(count_clusters(fit))
 plot.mixwell_comparison <- function(x, ...) {
-  check_dots_empty(...)
+  check_plot_dots(...)
   matched <- match(x$matching, colnames(x$table))
   table <- x$table[, union(matched[!is.na(matched)], seq_len(ncol(x$table))),
     drop = FALSE

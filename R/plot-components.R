@@ -17,13 +17,14 @@ plot_components <- function(fit, options, call) {
   count <- count_clusters(fit, check_count(nsim, call))
   shares <- proportions(posterior$alpha)
   number <- seq_along(shares)
+  fills <- c(cluster_colours(fit$k), rep("grey70", length(shares) - fit$k))
+  sorted <- order(-signif(shares, 8))
   titles <- c("Component, by expected proportion", "Occupied components")
   bars <- stack_frames(
     list(
       new_frame(list(
-        number = number, share = shares,
-        fill = c(cluster_colours(fit$k), rep("grey70", length(shares) - fit$k)),
-        in_use = number <= fit$k
+        number = sorted, share = shares[sorted], fill = fills[sorted],
+        in_use = sorted <= fit$k
       )),
       count_bars(count, number)
     ),
@@ -49,7 +50,7 @@ plot_components <- function(fit, options, call) {
 #' @rdname plot.mixwell_comparison
 #' @export
 plot.mixwell_count <- function(x, ...) {
-  check_dots_empty(...)
+  check_plot_dots(...)
   seen <- range(as.integer(names(x$counts)))
   draw_bars(count_bars(x, seq(max(1, seen[1] - 1), seen[2] + 1))) +
     ggplot2::labs(
@@ -83,17 +84,20 @@ describe_count <- function(count) {
 draw_bars <- function(bars) {
   extreme <- bars$share < 0.01 | bars$share > 0.99
   bars$label <- sprintf("%.*f", 2L + extreme, bars$share)
+  # Bars stand in the order of their rows, whatever their numbers.
+  bars$place <- factor(seq_len(nrow(bars)))
   has_room <- diff(range(bars$number)) < 12
   labelled <- bars[has_room & bars$in_use & bars$share >= 5e-4, ]
-  ggplot2::ggplot(bars, ggplot2::aes(.data$number, .data$share)) +
+  ggplot2::ggplot(bars, ggplot2::aes(.data$place, .data$share)) +
     ggplot2::geom_col(ggplot2::aes(fill = .data$fill), width = 0.8) +
     ggplot2::geom_text(
       ggplot2::aes(label = .data$label), labelled,
       vjust = -0.4, size = 2.8, check_overlap = TRUE
     ) +
     ggplot2::scale_fill_identity() +
-    ggplot2::scale_x_continuous(
-      breaks = whole_breaks, expand = ggplot2::expansion(add = 0.2)
+    ggplot2::scale_x_discrete(
+      labels = function(place) bars$number[as.integer(place)],
+      guide = sparse_axis()
     ) +
     ggplot2::scale_y_continuous(
       breaks = function(limits) pretty(limits / 1.25, n = 3),

@@ -21,45 +21,65 @@ bin_column <- function(scene, column) {
   )
 }
 
-# The `bars`, `curves`, `total`, `centres` and `wrong` rows of one panel.
+# The `bars`, `curves`, `total`, `true` total, `centres` and `wrong` rows of one
+# panel.
 histogram_frames <- function(scene, state, bins,
                              matched = match_truth(scene, state)) {
   k <- length(scene$names)
-  breaks <- bins$breaks
-  count <- length(breaks) - 1L
-  cells <- state$cluster[bins$rows] + k * (bins$bin - 1L)
-  mass <- cluster_sizes(cells, k * count, scene$weights[bins$rows])
-  density <- matrix(mass / sum(mass) / (breaks[2] - breaks[1]), k)
-  top <- matrix(apply(density, 2, cumsum), k)
-  bars <- new_frame(list(
-    xmin = breaks[col(top)], xmax = breaks[col(top) + 1],
-    ymin = c(top - density), ymax = c(top), cluster = factor(row(top), 1:k)
-  ))
+  bars <- if (scene$by_class) {
+    stack_bars(scene, bins, addNA(scene$truth, ifany = TRUE), "class")
+  } else {
+    stack_bars(scene, bins, factor(state$cluster, seq_len(k)), "cluster")
+  }
   shown <- state$shown
   wrong <- scene$rows[which(as.logical(matched$wrong[scene$rows]))]
   wrong <- unname(scene$x[wrong, bins$column])
+  centres <- cbind(unname(state$centres[shown, bins$column]), 0)
+  extent <- rbind(centres, cbind(range(bins$breaks), max(bars$ymax)))
+  curves_of <- function(mixture, shown) {
+    density_curves(mixture, shown, bins$column, bins$breaks, k)
+  }
+  true <- if (!is.null(scene$generating)) {
+    numbers <- seq_along(scene$generating$proportions)
+    cbind(curves_of(scene$generating, numbers)$total, component = 1)
+  }
   c(
     list(
-      bars = bars[mass > 0, ],
-      centres = new_frame(list(
-        x = unname(state$centres[shown, bins$column]), y = 0 * shown,
-        cluster = factor(shown, 1:k), tag = centre_tags(scene$names)[shown]
-      )),
-      wrong = new_frame(list(x = wrong[!is.na(wrong)]))
+      bars = bars, centres = centre_frame(centres, shown, scene, extent),
+      wrong = new_frame(list(x = wrong[!is.na(wrong)])), true = true
     ),
-    density_curves(state, bins, k)
+    curves_of(state$mixture, shown)
   )
 }
 
-density_curves <- function(state, bins, k) {
-  if (is.null(state$mixture)) {
+# Each bin's density, in a layer for each level of the factor `parts`, which
+# goes in the column `name`.
+stack_bars <- function(scene, bins, parts, name) {
+  count <- nlevels(parts)
+  breaks <- bins$breaks
+  cells <- as.integer(parts)[bins$rows] + count * (bins$bin - 1L)
+  mass <- cluster_sizes(
+    cells, count * (length(breaks) - 1L), scene$weights[bins$rows]
+  )
+  density <- matrix(mass / sum(mass) / (breaks[2] - breaks[1]), count)
+  top <- matrix(apply(density, 2, cumsum), count)
+  bars <- new_frame(list(
+    xmin = breaks[col(top)], xmax = breaks[col(top) + 1],
+    ymin = c(top - density), ymax = c(top)
+  ))
+  bars[[name]] <- factor(levels(parts)[row(top)], levels(parts))
+  bars[mass > 0, ]
+}
+
+# The `curves` of the components `shown`, and their `total`, over the `span`.
+density_curves <- function(mixture, shown, column, span, k) {
+  if (is.null(mixture)) {
     return(list(curves = NULL, total = NULL))
   }
-  shown <- state$shown
-  means <- unname(state$centres[shown, bins$column])
-  sds <- sqrt(unname(mixture_variances(state$mixture)[shown, bins$column]))
-  proportions <- state$mixture$proportions[shown]
-  ends <- range(bins$breaks, means)
+  means <- unname(model_centres(mixture)[shown, column])
+  sds <- sqrt(unname(mixture_variances(mixture)[shown, column]))
+  proportions <- mixture$proportions[shown]
+  ends <- range(span, means)
   # Each component adds points of its own, so that no narrow peak is missed.
   x <- c(
     seq(ends[1], ends[2], length.out = 300),
@@ -86,39 +106,47 @@ draw_histogram <- function(frames, labels, label, notes, panels = 1) {
   limit <- 2 * max(frames$bars$ymax)
   is_cut <- any(frames$total$y > limit)
   notes <- c(
-    if (!is.null(frames$total)) "Dashed: the sum of the components.",
+    if (!is.null(frames$total)) "Dotted: the sum of the components.",
+    if (!is.null(frames$true)) "Dashed: the true density.",
     if (is_cut) "The tallest peaks are cut off.", notes
   )
+  by_class <- !is.null(frames$bars$class)
+  fill <- if (by_class) "class" else "cluster"
+  fill_scale <- if (by_class) {
+    class_scale("fill", frames$bars$class)
+  } else {
+    list(
+      cluster_scale("colour", labels), cluster_scale("fill", labels),
+      ggplot2::guides(colour = "none", fill = cluster_legend(labels))
+    )
+  }
   ggplot2::ggplot(frames$bars, ggplot2::aes(.data$x, .data$y)) +
     ggplot2::geom_rect(
       ggplot2::aes(
         xmin = .data$xmin, xmax = .data$xmax, ymin = .data$ymin,
-        ymax = .data$ymax, fill = .data$cluster
+        ymax = .data$ymax, fill = .data[[fill]]
       ),
       alpha = 0.45, colour = "white", linewidth = 0.15, inherit.aes = FALSE
     ) +
-    curve_layers(frames) +
-    centre_layers(frames$centres, centre_size(k, panels)) +
-    cluster_scale("colour", labels) +
-    cluster_scale("fill", labels) +
-    ggplot2::guides(colour = "none", fill = cluster_legend(labels)) +
+    curve_layers(frames, by_class) +
+    true_outline_layer(frames$true) +
+    centre_layers(frames$centres, centre_size(k, panels), by_class) +
+    fill_scale +
     ggplot2::scale_x_continuous(guide = sparse_axis()) +
     ggplot2::coord_cartesian(ylim = if (is_cut) c(0, limit)) +
     ggplot2::labs(x = label, y = "Density", caption = as_caption(notes)) +
     theme_mixwell()
 }
 
-curve_layers <- function(frames) {
+curve_layers <- function(frames, by_class = FALSE) {
   list(
     if (!is.null(frames$curves)) {
       list(
-        ggplot2::geom_line(
-          ggplot2::aes(colour = .data$cluster), frames$curves,
+        cluster_layer(
+          ggplot2::geom_line, frames$curves, by_class,
           linewidth = 0.8
         ),
-        ggplot2::geom_line(
-          data = frames$total, linetype = "22", linewidth = 0.4
-        )
+        total_layer(frames$total)
       )
     },
     if (NROW(frames$wrong) > 0) {
@@ -128,6 +156,10 @@ curve_layers <- function(frames) {
       )
     }
   )
+}
+
+total_layer <- function(total) {
+  ggplot2::geom_line(data = total, linetype = "12", linewidth = 0.6)
 }
 
 # `has_ticks` says whether single rows are marked too.

@@ -70,7 +70,7 @@ draw_states <- function(fit, states, titles, options, call, note = NULL) {
   scene$names <- as.character(seq_len(k))
   projection <- choose_projection(scene, options$dims)
   matches <- lapply(states, match_truth, scene = scene)
-  if (!is.null(scene$truth)) {
+  if (!is.null(matches[[1]]$wrong)) {
     errors <- format_count(vapply(matches, `[[`, 0, "errors"))
     titles <- paste0(titles, ": ", errors, " wrong")
   }
@@ -82,7 +82,8 @@ draw_states <- function(fit, states, titles, options, call, note = NULL) {
     stack_panels(frames, panel = factor(titles, titles))
   }
   marked <- function(mark) {
-    if (!is.null(scene$truth)) paste0(mark, ": at odds with the true class.")
+    fault <- matches[[panels]]$fault
+    if (!is.null(fault)) paste0(mark, ": ", fault, ".")
   }
   if (length(projection$labels) == 1) {
     bins <- bin_column(scene, projection$columns)

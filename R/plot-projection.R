@@ -6,7 +6,7 @@
 choose_projection <- function(scene, dims) {
   d <- ncol(scene$x)
   if (is.null(dims) && d > 2) {
-    return(principal_projection(scene))
+    return(principal_projection(column_spread(scene)))
   }
   if (is.null(dims)) dims <- seq_len(d)
   column_projection(scene, check_dims(dims, scene$x, 1:2, scene$call))
@@ -61,21 +61,23 @@ column_spread <- function(scene) {
   offsets <- colSums(x * weights) / total
   x <- x - rep(offsets, each = nrow(x))
   x <- x * sqrt(weights / (total - (total > 1)))
-  variances <- colSums(x^2)
-  standardize <- scene$standardize
+  scale_spread(x, first + offsets, scene$standardize)
+}
+
+scale_spread <- function(rows, means, standardize) {
+  variances <- colSums(rows^2)
   if (is.null(standardize)) {
     # Otherwise the view would show one column and little else.
-    standardize <- ncol(x) > 1 && max(variances) > 0.9 * sum(variances)
+    standardize <- ncol(rows) > 1 && max(variances) > 0.9 * sum(variances)
   }
   scales <- ifelse(standardize & variances > 0, sqrt(variances), 1)
   list(
-    rows = x / rep(scales, each = nrow(x)), means = first + offsets,
+    rows = rows / rep(scales, each = nrow(rows)), means = means,
     scales = scales, standardize = standardize
   )
 }
 
-principal_projection <- function(scene) {
-  spread <- column_spread(scene)
+principal_projection <- function(spread) {
   x <- spread$rows
   if (nrow(x) >= ncol(x)) {
     parts <- eigen(crossprod(x), symmetric = TRUE)

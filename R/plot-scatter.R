@@ -1,6 +1,7 @@
 # Rows, centres and ellipses in two dimensions, in one panel or several.
 
-# The `points`, `centres` and `ellipses` of one panel, as data frames.
+# The `points`, `centres`, `ellipses` and `true` ellipses of one panel, as data
+# frames.
 scatter_frames <- function(scene, state, projection, level,
                            matched = match_truth(scene, state)) {
   rows <- scene$rows
@@ -15,24 +16,35 @@ scatter_frames <- function(scene, state, projection, level,
   )
   points$weight <- scene$weights[rows]
   points$wrong <- matched$wrong[rows]
+  points$class <- if (scene$by_class) scene$truth[rows]
 
   shown <- state$shown
-  centres <- project_points(projection, state$centres)
   ellipses <- if (!is.null(state$mixture) && level > 0) {
-    outlines <- lapply(shown, function(component) {
-      covariance <- project_mixture(state$mixture, projection$axes, component)
-      ellipse_points(centres[component, ], covariance, level)
-    })
+    outlines <- outline_components(state$mixture, shown, projection, level)
     stack_frames(outlines, cluster = codes(shown))
   }
+  true <- if (!is.null(scene$generating) && level > 0) {
+    numbers <- seq_along(scene$generating$proportions)
+    outlines <- outline_components(scene$generating, numbers, projection, level)
+    stack_frames(outlines, component = numbers)
+  }
+  centres <- project_points(projection, state$centres)[shown, , drop = FALSE]
+  extent <- rbind(
+    position, centres, cbind(ellipses$x, ellipses$y), cbind(true$x, true$y)
+  )
   list(
     points = new_frame(points),
-    centres = new_frame(list(
-      x = centres[shown, 1], y = centres[shown, 2], cluster = codes(shown),
-      tag = centre_tags(scene$names)[shown]
-    )),
-    ellipses = ellipses
+    centres = centre_frame(centres, shown, scene, extent),
+    ellipses = ellipses, true = true
   )
+}
+
+outline_components <- function(mixture, components, projection, level) {
+  centres <- project_points(projection, model_centres(mixture))
+  lapply(components, function(component) {
+    covariance <- project_mixture(mixture, projection$axes, component)
+    ellipse_points(centres[component, ], covariance, level)
+  })
 }
 
 # Joins the frames of several panels. `...` has each panel's facet values.
@@ -60,25 +72,36 @@ draw_scatter <- function(frames, labels, panels = 1, size = NULL) {
   if (!is.null(points$weight)) {
     size <- list(by = "weight", name = "Weight", limits = c(0, NA))
   }
+  by_class <- !is.null(points$class)
+  colour_scale <- if (by_class) {
+    class_scale("colour", points$class)
+  } else {
+    list(
+      cluster_scale("colour", labels, unique(points$blend)),
+      ggplot2::guides(
+        colour = cluster_legend(labels, list(size = 2.2, alpha = 1))
+      )
+    )
+  }
   ggplot2::ggplot(points, ggplot2::aes(.data$x, .data$y)) +
     point_layers(points, style, size) +
     ellipse_layers(
       frames$ellipses, if (panels > 2 || k > 10) 0.45 else 0.65,
-      crowded = nrow(points) / panels > 150 * k
+      crowded = nrow(points) / panels > 150 * k, by_class
     ) +
+    true_outline_layer(frames$true) +
     ring_layer(points, style$size) +
-    centre_layers(frames$centres, centre_size(k, panels)) +
-    cluster_scale("colour", labels, unique(points$blend)) +
+    centre_layers(frames$centres, centre_size(k, panels), by_class) +
+    colour_scale +
     cluster_scale("shape", labels) +
     ggplot2::guides(
-      colour = cluster_legend(labels, list(size = 2.2, alpha = 1)),
-      shape = cluster_legend(labels)
+      shape = cluster_legend(labels, if (by_class) list(size = 2.2) else list())
     ) +
     theme_mixwell(legend.box = if (k > 6) "horizontal" else "vertical")
 }
 
 point_layers <- function(points, style, size) {
-  colour <- if (is.null(points$blend)) "cluster" else "blend"
+  colour <- intersect(c("class", "blend", "cluster"), names(points))[1]
   mapping <- ggplot2::aes(
     colour = .data[[colour]], shape = .data$cluster, alpha = .data$imputed,
     group = 1
@@ -107,7 +130,7 @@ fading_scale <- function(alpha) {
 }
 
 # In a crowd of its own colour, an ellipse needs a white edge to be seen.
-ellipse_layers <- function(ellipses, linewidth, crowded) {
+ellipse_layers <- function(ellipses, linewidth, crowded, by_class = FALSE) {
   if (is.null(ellipses)) {
     return(NULL)
   }
@@ -118,10 +141,7 @@ ellipse_layers <- function(ellipses, linewidth, crowded) {
         colour = "white", alpha = 0.8, linewidth = 2 * linewidth
       )
     },
-    ggplot2::geom_path(
-      ggplot2::aes(colour = .data$cluster), ellipses,
-      linewidth = linewidth, show.legend = FALSE
-    )
+    cluster_layer(ggplot2::geom_path, ellipses, by_class, linewidth = linewidth)
   )
 }
 
@@ -135,32 +155,12 @@ ring_layer <- function(points, size) {
   }
 }
 
-centre_size <- function(k, panels) {
-  if (panels > 6) 3.2 else if (panels > 2 || k > 45) 3.8 else 5
-}
-
-# Where centres coincide, the first one's disc is on top and keeps its tag.
-centre_layers <- function(centres, size) {
-  list(
-    ggplot2::geom_point(
-      ggplot2::aes(colour = .data$cluster),
-      centres[rev(seq_len(nrow(centres))), ],
-      shape = 21, fill = "white", size = size, stroke = size / 5,
-      show.legend = FALSE
-    ),
-    ggplot2::geom_text(
-      ggplot2::aes(label = .data$tag), centres,
-      size = size * c(0.6, 0.5, 0.42)[min(3, max(nchar(centres$tag)))],
-      fontface = "bold", check_overlap = TRUE
-    )
-  )
-}
-
 describe_scatter <- function(scene, frames, level) {
   c(
     if (!is.null(frames$ellipses)) {
       sprintf("Ellipses hold %s%% of each component.", format(100 * level))
     },
+    if (!is.null(frames$true)) "Dashed: the true components.",
     if (any(frames$points$imputed)) "Faint points have imputed values.",
     describe_thinning(scene)
   )

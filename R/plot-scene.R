@@ -1,6 +1,7 @@
 # What a plot of rows needs to know.
 #
-# A "scene" has the data `x`, its `weights`, `cluster` and `truth`, and:
+# A "scene" has the data `x`, its `weights` and `cluster`, what
+# read_truth() gives, the number of `panels`, and:
 # * `present`: the rows that count. `rows`: those that are drawn as points.
 # * `filled(rows)`: those rows of `x` with their missing values imputed.
 # * `names`: the clusters' names. `standardize`: TRUE, FALSE or NULL for either.
@@ -13,15 +14,14 @@ new_scene <- function(x, cluster, names, filled, options, call,
   counts <- !is.na(cluster)
   if (!is.null(weights)) counts <- counts & weights > 0
   present <- which(unname(counts))
-  truth <- options$truth
-  if (!is.null(truth)) {
-    truth <- row_classes(truth, nrow(x), "truth", call)
-    check_labelled(truth[present], call)
-  }
-  list(
-    x = x, weights = weights, cluster = cluster, truth = truth, names = names,
-    present = present, rows = thin_rows(present, cluster, options$max_points),
-    filled = filled, standardize = options$standardize, call = call
+  c(
+    list(
+      x = x, weights = weights, cluster = cluster, names = names,
+      present = present, rows = thin_rows(present, cluster, options$max_points),
+      filled = filled, standardize = options$standardize, panels = 1,
+      call = call
+    ),
+    read_truth(options, x, present, call)
   )
 }
 
@@ -52,6 +52,7 @@ fit_scene <- function(fit, options, call, panels = 1) {
     fit$data, unname(fit$cluster), as.character(seq_len(fit$k)), filled,
     options, call, fit$weights
   )
+  scene$panels <- panels
   scene$sampled_from <- if (holds_sample(fit)) fit$n
   scene
 }
@@ -111,45 +112,6 @@ drawn_probabilities <- function(fit, scene) {
   unname(predict_rows(fit$model, drawn, "prob", session))
 }
 
-# Each cluster's class under the best matching, and whether each row is `wrong`
-# by it (NA without a label).
-match_truth <- function(scene, state) {
-  if (is.null(scene$truth)) {
-    return(NULL)
-  }
-  present <- scene$present
-  codes <- as.integer(scene$truth)
-  table <- cross_tabulate(
-    list(codes = state$cluster[present], levels = seq_len(nrow(state$centres))),
-    list(codes = codes[present], levels = levels(scene$truth)), scene$call
-  )
-  matching <- match_clusters(table, scene$call)
-  # A class that shares no row with its cluster is no name for it.
-  matching[which(table[cbind(seq_along(matching), matching)] == 0)] <- NA
-  expected <- replace(matching, is.na(matching), 0L)
-  wrong <- expected[state$cluster] != codes
-  list(
-    classes = levels(scene$truth)[matching], wrong = wrong,
-    errors = sum(wrong[present], na.rm = TRUE), compared = sum(table)
-  )
-}
-
-describe_errors <- function(matched, marked) {
-  if (!is.null(matched)) {
-    sprintf(
-      "%s: %s of %s at odds with the true class.", marked,
-      format_count(matched$errors), counted(matched$compared, "row")
-    )
-  }
-}
-
-describe_marks <- function(matched, blend = NULL) {
-  c(
-    describe_errors(matched, "Ringed"),
-    if (!is.null(blend)) "Colours are mixed by each row's probabilities."
-  )
-}
-
 describe_thinning <- function(scene, what = "Thinned") {
   total <- max(length(scene$present), scene$sampled_from)
   if (length(scene$rows) < total) {
@@ -170,6 +132,6 @@ legend_labels <- function(names, classes = NULL) {
   tags <- centre_tags(names)
   labels <- ifelse(tags == names, tags, paste0(tags, ": ", short_text(names)))
   named <- which(!is.na(classes))
-  labels[named] <- paste0(labels[named], " (", short_text(classes[named]), ")")
+  labels[named] <- paste0(labels[named], " (", classes[named], ")")
   labels
 }

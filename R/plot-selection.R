@@ -28,7 +28,7 @@ plot.mixwell_selection <- function(x, type = NULL, ...) {
   if (type %in% fit_types) {
     return(plot.mixwell_fit(x$best, type, ...))
   }
-  check_dots_empty(...)
+  check_plot_dots(...)
   table <- x$table
   table$chosen <- seq_len(nrow(table)) == order_candidates(x)[1]
   table$covariance <- as_structures(table$covariance, x)

@@ -39,16 +39,26 @@ blend_colours <- function(prob) {
 
 # Clusters are drawn by their numbers, and `labels` is what the legend shows.
 # `blends` are further colours, each of which stands for itself.
-cluster_scale <- function(aesthetic, labels, blends = NULL) {
+cluster_scale <- function(aesthetic, labels, blends = NULL, name = "Cluster") {
   k <- length(labels)
   codes <- as.character(seq_len(k))
   values <- if (aesthetic == "shape") cluster_symbols(k) else cluster_colours(k)
   ggplot2::scale_discrete_manual(
     aesthetic,
-    name = "Cluster", breaks = codes, labels = labels,
+    name = name, breaks = codes, labels = labels,
     limits = c(codes, blends),
     values = stats::setNames(c(values, blends), c(codes, blends))
   )
+}
+
+# A layer in the clusters' colours, or in grey where colours show the classes.
+cluster_layer <- function(geom, data, by_class, mapping = ggplot2::aes(), ...) {
+  mapping$group <- ggplot2::aes(group = .data$cluster)$group
+  if (by_class) {
+    return(geom(mapping, data, colour = "grey25", show.legend = FALSE, ...))
+  }
+  mapping$colour <- mapping$group
+  geom(mapping, data, show.legend = FALSE, ...)
 }
 
 # A long legend of bare numbers says no more than the numbered centres do.

@@ -4,7 +4,8 @@ plot_trace <- function(fit, options, call) {
   traits <- model_traits(fit$model)
   objective <- traits$objective
   title <- traits$title
-  divisor <- if (traits$per_row) fit$n else 1
+  per_row <- c(options$per_observation, traits$per_row)[1]
+  divisor <- if (per_row) fit$n else 1
   has_bound <- "lower_bound" %in% names(fit$trace)
   line <- function(trace, column, start) {
     new_frame(list(
@@ -33,7 +34,10 @@ plot_trace <- function(fit, options, call) {
     if (!fit$converged) "The run stopped before it converged."
   )
   draw_trace(lines[is.finite(lines$value), ], rev(series)) +
-    ggplot2::labs(x = "Iteration", y = title, caption = as_caption(notes))
+    ggplot2::labs(
+      x = "Iteration", y = paste0(title, if (per_row) " / n"),
+      caption = as_caption(notes)
+    )
 }
 
 # `series` names the winning run, its bound and the other runs.

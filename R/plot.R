@@ -9,9 +9,9 @@
 #' * `"clusters"` (`dims`, `truth`, `soft`, `level`): the rows, the numbered
 #'   centres and, for a mixture, each component's ellipse. One column gives a
 #'   histogram under the components' densities.
-#' * `"trace"` (`all_starts`): the objective at each iteration. It is the sum of
-#'   squares over n, the log-likelihood with its lower bound, or the variational
-#'   bound.
+#' * `"trace"` (`all_starts`, `per_observation`): the objective at each
+#'   iteration. It is the sum of squares, the log-likelihood with its lower
+#'   bound, or the variational bound.
 #' * `"start"` (`dims`, `truth`, `level`): the winning run's first parameters
 #'   beside its last, each with the clusters that they give.
 #' * `"path"` (the same, and `iterations`): a panel for each iteration. It needs
@@ -44,20 +44,31 @@
 #'   options.
 #' @param dims One or two columns, by name or number. `NULL` draws all of up to
 #'   two columns, and otherwise the first two principal components.
-#' @param truth Vector of n known classes, or `NULL`. Rows that disagree with it
-#'   under the best matching of clusters to classes are marked.
+#' @param truth What is known to be true, or `NULL`:
+#'   * A vector of n classes. Clusters are matched to classes one to one, and
+#'     the rows that disagree are ringed. With more classes than clusters, a row
+#'     is ringed if its class is commonest in another cluster. The legend then
+#'     names the classes that make up 80% of a cluster, or counts them if they
+#'     are over two.
+#'   * The [gaussian_mixture()] that the data came from. Its ellipses are
+#'     dashed.
+#' @param colour `"cluster"`, or `"truth"` to colour the rows by their classes
+#'   in `truth`. Symbols then show the clusters, and no row is ringed.
+#' @param per_observation `TRUE` or `FALSE`: whether to divide the objective by
+#'   n. `NULL` does so only for K-means.
 #' @param soft `TRUE` or `FALSE`: whether to mix each row's colour by its
 #'   probabilities.
 #' @param level Number from 0 to below 1: the share of each component, as
 #'   projected, that its ellipse holds. `0` draws none.
 #' @param standardize `TRUE` or `FALSE`: whether principal components and
-#'   profiles are those of z-scores. `NULL` follows a K-means fit, and for a
-#'   mixture means only if one column has over 90% of the variance.
+#'   profiles are those of z-scores. With `NULL`, they are if the fit was
+#'   standardised, or if it is a mixture in which one column has over 90% of the
+#'   variance.
 #' @param max_points The most points to draw, over all panels, or `Inf`. More
 #'   rows are thinned evenly, keeping some of every cluster.
 #' @param all_starts `TRUE` or `FALSE`: whether to draw every run, and not just
 #'   the best. A search's winning run can be very short. For the textbook curve,
-#'   fit with a named `init` and `accelerate = FALSE`.
+#'   fit with `textbook = TRUE` in [fit_control()].
 #' @param iterations Vector of iterations to draw, where 0 is the start. `NULL`
 #'   draws up to 12 (6 for over ten clusters), from the first few to the last.
 #' @param image The height and width of an image whose pixels are the columns,
@@ -72,16 +83,19 @@
 #' set.seed(1)
 #' fit <- fit_gmm(iris[1:4], 3)
 #' plot(fit, truth = iris$Species)
+#' plot(fit, truth = iris$Species, colour = "truth") +
+#'   ggplot2::labs(title = "Three Gaussians and three species")
 #' plot(fit, dims = "Petal.Length")
 #' plot(fit, "means") + ggplot2::labs(y = "Mean (cm)")
 plot.mixwell_fit <- function(x, type = "clusters", ..., dims = NULL,
                              truth = NULL, soft = FALSE, level = 0.95,
                              standardize = NULL, max_points = 20000,
                              all_starts = FALSE, iterations = NULL,
-                             image = NULL, nsim = NULL) {
+                             image = NULL, nsim = NULL, colour = "cluster",
+                             per_observation = NULL) {
   call <- environment()
   x <- in_current_format(x, call)
-  check_dots_empty(...)
+  check_plot_dots(...)
   types <- plot_types()
   check_choice(type, names(types), call)
   known <- setdiff(names(formals(plot.mixwell_fit)), c("x", "type", "..."))
@@ -104,13 +118,14 @@ autoplot.mixwell_fit <- function(object, type = "clusters", ...) { # nolint
 plot_types <- function() {
   type <- function(draw, ...) list(draw = draw, options = c(...))
   view <- c("dims", "standardize", "max_points")
+  truth <- c("truth", "colour")
   list(
-    clusters = type(plot_fit_clusters, view, "truth", "soft", "level"),
-    trace = type(plot_trace, "all_starts"),
-    start = type(plot_start, view, "truth", "level"),
-    path = type(plot_path, view, "truth", "level", "iterations"),
-    pairs = type(plot_pairs, "dims", "max_points", "truth", "soft", "level"),
-    uncertainty = type(plot_uncertainty, view, "truth"),
+    clusters = type(plot_fit_clusters, view, truth, "soft", "level"),
+    trace = type(plot_trace, "all_starts", "per_observation"),
+    start = type(plot_start, view, truth, "level"),
+    path = type(plot_path, view, truth, "level", "iterations"),
+    pairs = type(plot_pairs, "dims", "max_points", truth, "soft", "level"),
+    uncertainty = type(plot_uncertainty, view, truth),
     density = type(plot_density, view),
     means = type(plot_means, "image", "standardize"),
     components = type(plot_components, "nsim")
@@ -137,8 +152,8 @@ check_plot_options <- function(options, call) {
   for (flag in intersect(c("soft", "all_starts"), names(options))) {
     check_flag(options[[flag]], call, flag)
   }
-  if (!is.null(options$standardize)) {
-    check_flag(options$standardize, call, "standardize")
+  for (flag in c("standardize", "per_observation")) {
+    if (!is.null(options[[flag]])) check_flag(options[[flag]], call, flag)
   }
   if (!identical(options$max_points, Inf)) {
     check_count(options$max_points, call, arg = "max_points")
@@ -148,4 +163,24 @@ check_plot_options <- function(options, call) {
     abort_argument(level, "level", "a number from 0 to below 1", call)
   }
   options
+}
+
+# Users of base graphics expect its arguments.
+check_plot_dots <- function(..., call = parent.frame()) {
+  additions <- c(
+    main = 'labs(title = "A title")', title = 'labs(title = "A title")',
+    sub = 'labs(subtitle = "A subtitle")', xlab = 'labs(x = "A label")',
+    ylab = 'labs(y = "A label")', xlim = "coord_cartesian(xlim = c(0, 10))",
+    ylim = "coord_cartesian(ylim = c(0, 10))"
+  )
+  addition <- additions[c(...names(), "")[1]]
+  hint <- if ("color" %in% ...names()) {
+    "It is spelt {.arg colour}."
+  } else if (!is.na(addition)) {
+    sprintf(
+      "The plot is a ggplot, so add to it: {.code plot(x) + ggplot2::%s}.",
+      addition
+    )
+  }
+  check_dots_empty(..., call = call, hint = hint)
 }

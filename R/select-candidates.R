@@ -68,7 +68,7 @@ new_shortlist <- function(k) {
   }
 }
 
-new_selection <- function(plan, data, swept, table, held_out, criterion, call) {
+new_selection <- function(plan, data, swept, table, held_out, criterion) {
   scores <- rank_candidates(table, criterion, data$n)
   if (!any(is.finite(scores))) {
     abort(
@@ -80,22 +80,25 @@ new_selection <- function(plan, data, swept, table, held_out, criterion, call) {
     )
   }
   chosen <- table[which.min(scores), ]
+  best <- build_fit(plan, data, swept$best, chosen)
+  warn_if_unconverged(best)
   runs <- if (is.null(held_out)) swept$runs else held_out
   selection <- structure(
     list(
       k = chosen$k, covariance = chosen$covariance,
-      best = build_best(plan, data, swept, chosen, call), table = table,
+      best = best, table = table,
       runs = new_frame(list(
         k = table$k[runs$candidate],
         covariance = table$covariance[runs$candidate],
         fold = runs$fold, start = runs$start, train = runs$train / runs$n_train,
         test = runs$test / replace(runs$n_test, runs$n_test == 0, NA)
       )),
-      criterion = criterion, method = plan$method, call = call,
+      criterion = criterion, method = plan$method, call = plan$matched,
       format_version = format_version
     ),
     class = "mixwell_selection"
   )
+  selection$fits <- runs$fits
   if (chosen$k == max(table$k) && chosen$k > min(table$k)) {
     warn(
       sprintf("The best k is %d, the largest that was tried.", chosen$k),
@@ -103,30 +106,4 @@ new_selection <- function(plan, data, swept, table, held_out, criterion, call) {
     )
   }
   selection
-}
-
-# The chosen fit, with the call that would fit it alone.
-build_best <- function(plan, data, swept, chosen, call) {
-  call <- call[!names(call) %in% c("method", "criterion", "folds", "test")]
-  call[[1]] <- as.name(paste0("fit_", plan$method))
-  call$k <- chosen$k
-  settings <- function(...) {
-    new_settings(chosen$k, plan$init, plan$restarts, plan$control, ...)
-  }
-  if (plan$method == "kmeans") {
-    scale <- if (plan$standardize) column_scales(data)
-    fit <- new_kmeans(
-      swept$best, data, scale, settings(standardize = plan$standardize),
-      plan$session, call
-    )
-  } else {
-    call$covariance <- chosen$covariance
-    fit <- new_gmm(
-      c(swept$best, df = chosen$df), plan_spec(chosen$covariance, plan, data),
-      data, settings(covariance = chosen$covariance, fixed = plan$known),
-      plan$session, call
-    )
-  }
-  warn_if_unconverged(fit)
-  fit
 }

@@ -96,6 +96,12 @@ given_splits <- function(folds, data, unit, call) {
 # The `runs` of every split's sweep, joined, and the candidates whose search was
 # `thorough`. Contenders after a quick search are fitted to every split again.
 cross_validate <- function(plan, data, splits, overlapping) {
+  if (plan$keeps_all) {
+    check_size(
+      8 * length(splits) * length(data$x), "The training rows of every fold",
+      "Use fewer {.arg folds}, or {.code keep = \"best\"}.", plan$call
+    )
+  }
   thorough <- first_thorough(plan)
   runs <- sweep_splits(plan, data, splits, thorough)
   next_contenders <- new_shortlist(plan$candidates$k)
@@ -129,7 +135,7 @@ sweep_splits <- function(plan, data, splits, thorough) {
     runs$fold[] <- fold
     runs[c(
       "candidate", "start", "best", "note", "fold", "df", "train", "test",
-      "n_train", "n_test"
+      "n_train", "n_test", if (plan$keeps_all) "fits"
     )]
   })
   do.call(Map, c(list(c), runs))

@@ -1,7 +1,8 @@
 #' Choose the number of clusters and the covariance structure
 #'
-#' Fits every candidate and picks the best by an information criterion or by
-#' the log-likelihood of held-out rows.
+#' Fits a model for each number of clusters in `k` and each structure in
+#' `covariance`, and picks the best of these *candidates*. Call `select_k(x)`,
+#' and `plot()` the result. Its `best` is the chosen fit.
 #'
 #' | `criterion` | Score | Better |
 #' |---|---|---|
@@ -11,27 +12,22 @@
 #' | `"cv"` | held-out log-likelihood per point, over `folds` | higher |
 #' | `"test"` | log-likelihood per point of `test` | higher |
 #'
-#' Here \eqn{r_{ik}} is the responsibility of component k for row i.
+#' Here L is the likelihood, df the number of parameters, and \eqn{r_{ik}} the
+#' responsibility of component k for row i. These criteria count Gaussians, and
+#' one skewed class may take several. To find classes, try [fit_vb()] too.
 #'
-#' With `init = "auto"`, each candidate gets the search of [fit_gmm()] or
-#' [fit_kmeans()], and is also started from its neighbours in k. So the K-means
-#' error never rises as k grows, and the log-likelihood never falls from one row
-#' without a `note` to a later row (unless there is a `ridge`). Where no better
-#' fit of some size is found, or only one with a spurious component, the row
-#' repeats the smaller fit and its `note` says so. A row with a note is never
-#' chosen over one without.
+#' With `init = "auto"`, a larger k never fits the training rows worse than a
+#' smaller one, unless there is a `ridge`. If no better fit of some size is
+#' found, its row in the table repeats the smaller fit, and its `note` says so.
+#' A row with a note is never chosen over one without.
 #'
-#' With four or more structures, every candidate first gets a quick search. The
-#' full search and `tol` then go to the three leaders, to the most flexible
-#' structure at the leader's k, and to any candidate that is behind by less than
-#' twice what a full search has gained. Cross-validation does the same in every
-#' fold. The other rows may understate their candidates. On [shards()], too,
-#' only such contenders are taken to `tol`, and the others to `1e-5` a row.
+#' With four or more structures, or on [shards()], only the candidates that
+#' could win are fitted in full. The scores of the others may be a little too
+#' poor.
 #'
-#' Floors and standardisation come from the training rows alone. K-means is
-#' scored as in [logLik()][logLik.mixwell_fit()]. A held-out row with a value
-#' over ten standard deviations from its column's mean scores no lower than it
-#' would in a Cauchy component of one row, so that one typo cannot decide k.
+#' Held-out rows take no part in standardising or in the variance floor. A gross
+#' outlier among them is scored under a heavy-tailed density, so that one typo
+#' cannot decide k. K-means is scored as in [logLik()][logLik.mixwell_fit()].
 #'
 #' @inheritParams fit_gmm
 #' @param k Vector of whole numbers of clusters to try. There is a warning if
@@ -50,7 +46,8 @@
 #' @param init `"auto"`, a named initialiser or a `function(x, k)`, as in
 #'   [fit_gmm()] and [fit_kmeans()].
 #' @param control The result of [fit_control()], whose `verbose` is ignored.
-#' @param standardize As in [fit_kmeans()]. For K-means only.
+#' @param standardize As in [fit_gmm()] and [fit_kmeans()].
+#' @param keep `"best"`, or `"all"` to keep the fit of every start in `fits`.
 #' @param fixed As in [fit_gmm()], for the first components. Any beyond those
 #'   that it describes are free.
 #' @returns A list of class `mixwell_selection`:
@@ -59,11 +56,16 @@
 #'   * `table`: a data frame with one row a candidate. It has `k`, `covariance`,
 #'     `loglik`, `df`, `bic`, `icl`, `aic`, `penalized_loglik`
 #'     (\eqn{\log L - \frac{df}{2} \log n}, where higher is better), and a
-#'     `note` if the row is no real fit of its size. K-means adds
-#'     `sse`. With held-out rows it has `train`, `test` and the standard error
-#'     `test_se`, each per point, for the start with the best training score.
+#'     `note` if the candidate failed, is spurious or repeats a smaller fit.
+#'     K-means adds `sse`. With held-out rows it has `train`, `test` and the
+#'     standard error `test_se`, each per point, for the start with the best
+#'     training score.
 #'   * `runs`: a data frame with `k`, `covariance`, `fold`, `start`, and the
 #'     per-point `train` and `test` scores. A search counts as one start.
+#'   * `fits`, if `keep` is `"all"`: a list with the fit of each row of `runs`,
+#'     or `NULL` for a start that failed. Under cross-validation each is a fit
+#'     to its fold's training rows. Each holds its data, so a saved copy is
+#'     large.
 #'   * `criterion`, `method`, `call`, `format_version`.
 #' @seealso [print.mixwell_selection()] for the methods.
 #' @export
@@ -71,23 +73,31 @@
 #' set.seed(1)
 #' select_k(faithful, 1:5, covariance = c("full", "tied"))
 #' select_k(iris[1:4], 1:5, criterion = "cv", folds = 5)
+#'
+#' # The start with the best test score
+#' starts <- select_k(
+#'   faithful[1:200, ], 2:3,
+#'   criterion = "test", test = faithful[201:272, ],
+#'   init = "random_points", restarts = 5, keep = "all"
+#' )
+#' starts$fits[[which.max(starts$runs$test)]]
 select_k <- function(x, k = 1:9, method = "gmm", covariance = "full",
                      criterion = "bic", folds = 10, test = NULL, ...,
                      init = "auto", restarts = NULL, standardize = FALSE,
                      weights = NULL, groups = NULL, labels = NULL,
-                     fixed = NULL, control = fit_control()) {
+                     fixed = NULL, control = fit_control(), keep = "best") {
   call <- environment()
   check_dots_empty(...)
   k <- check_candidate_sizes(k, call)
   check_choice(method, c("gmm", "kmeans"), call)
   check_choice(criterion, c("bic", "icl", "aic", "cv", "test"), call)
   check_flag(standardize, call)
-  check_control(control, call)
+  check_choice(keep, c("best", "all"), call)
+  init <- resolve_init(init, check_control(control, call), method, call)
   check_selection_options(method, criterion, init, call, given = c(
     covariance = !missing(covariance), folds = !missing(folds),
-    test = !is.null(test), standardize = standardize, groups = !is.null(groups),
-    labels = !is.null(labels), fixed = !is.null(fixed),
-    ridge = control$ridge > 0
+    test = !is.null(test), groups = !is.null(groups), labels = !is.null(labels),
+    fixed = !is.null(fixed), ridge = control$ridge > 0
   ))
   check_given(x, call)
   if (criterion == "cv") {
@@ -104,7 +114,8 @@ select_k <- function(x, k = 1:9, method = "gmm", covariance = "full",
     ),
     highest_label = max(0L, data$labels),
     init = init, restarts = restarts, standardize = standardize,
-    control = control, session = session, call = call
+    control = control, keeps_all = keep == "all", session = session,
+    call = call, matched = match.call()
   )
 
   overlapping <- inherits(folds, "mixwell_splits")
@@ -112,6 +123,7 @@ select_k <- function(x, k = 1:9, method = "gmm", covariance = "full",
     cross_validate(plan, data, make_splits(folds, data, call), overlapping)
   }
   held_out <- validated$runs
+  plan$keeps_all <- plan$keeps_all && is.null(held_out)
   if (criterion == "test") {
     test <- prepare_test(test, data, session, call)
   }
@@ -122,9 +134,7 @@ select_k <- function(x, k = 1:9, method = "gmm", covariance = "full",
     plan, data, test, c(first_thorough(plan), validated$thorough),
     function(runs) rank_candidates(score(runs), criterion, data$n)
   )
-  new_selection(
-    plan, data, swept, score(swept$runs), held_out, criterion, match.call()
-  )
+  new_selection(plan, data, swept, score(swept$runs), held_out, criterion)
 }
 
 check_candidate_sizes <- function(k, call) {
@@ -138,7 +148,7 @@ check_candidate_sizes <- function(k, call) {
 check_selection_options <- function(method, criterion, init, call, given) {
   needs <- c(
     covariance = "gmm", groups = "gmm", labels = "gmm", fixed = "gmm",
-    ridge = "gmm", standardize = "kmeans", folds = "cv", test = "test"
+    ridge = "gmm", folds = "cv", test = "test"
   )
   unmet <- names(needs)[!needs %in% c(method, criterion)]
   unused <- unmet[given[unmet]][1]

@@ -3,7 +3,8 @@
 # Its `runs` is a list of equally long vectors, with an entry for each start of
 # each candidate: `candidate`, `start`, whether it is that candidate's `best`,
 # `note`, `df`, `fold`, and the totals `train`, `log_certainty` and `test` over
-# `n_train` and `n_test` observations.
+# `n_train` and `n_test` observations. If the plan `keeps_all`, the list `fits`
+# has each one as a fit, or NULL.
 
 # `test` is a view or NULL. `ranking` scores the candidates from `runs`, and
 # the lowest is returned as `best`. Without it there is no `best`. Those in
@@ -12,8 +13,17 @@ sweep_candidates <- function(plan, data, test, thorough, ranking = NULL) {
   obstacles <- find_obstacles(plan, data)
   tried <- which(is.na(obstacles))
   complete <- function(runs) complete_runs(runs, tried, obstacles, data, test)
+  with_fits <- function(swept) {
+    runs <- complete(swept$runs)
+    if (plan$keeps_all) {
+      results <- vector("list", length(runs$candidate))
+      results[runs$candidate %in% tried] <- swept$fits
+      runs$fits <- build_all_fits(plan, data, results, runs)
+    }
+    list(runs = runs, best = swept$best)
+  }
   if (length(tried) == 0) {
-    return(list(runs = complete(list())))
+    return(with_fits(list(runs = list(), fits = list())))
   }
   if (!is.null(test)) {
     test$least <- cpp_least_log_densities(data$view, test, data$n, plan$session)
@@ -29,17 +39,17 @@ sweep_candidates <- function(plan, data, test, thorough, ranking = NULL) {
   for (i in which(!tried %in% thorough)) requests[[i]]$quick <- TRUE
 
   sweep <- if (plan$method == "kmeans") sweep_kmeans else sweep_gmm
-  swept <- sweep(
+  with_fits(sweep(
     plan, data, test, requests, tried,
     if (!is.null(ranking)) function(runs) ranking(complete(runs))[tried]
-  )
-  list(runs = complete(swept$runs), best = swept$best)
+  ))
 }
 
 plan_spec <- function(covariance, plan, data) {
   em_spec(
     structure_code(covariance), data$columns$d, plan$known,
-    init_kind(plan$init), plan$control
+    init_kind(plan$init), plan$control,
+    if (plan$standardize) column_scales(data)
   )
 }
 
@@ -56,7 +66,7 @@ sweep_gmm <- function(plan, data, test, requests, tried, ranking) {
   }
   cpp_sweep_gmm(
     data$view, test, specs, Map(c, requests, model = numbers), ranking,
-    contenders, plan$session
+    contenders, plan$keeps_all, plan$session
   )
 }
 
@@ -68,11 +78,11 @@ sweep_kmeans <- function(plan, data, test, requests, tried, ranking) {
     runs <<- do.call(Map, c(list(c), scored))
     if (!is.null(ranking)) ranking(runs)
   }
-  best <- cpp_sweep_kmeans(
+  swept <- cpp_sweep_kmeans(
     scale_view(data$view, scale), lapply(requests, scale_request, scale),
-    score_and_rank, plan$session
+    score_and_rank, plan$keeps_all, plan$session
   )
-  list(runs = runs, best = best)
+  c(swept, list(runs = runs))
 }
 
 score_kmeans <- function(run, data, test, scale, session) {

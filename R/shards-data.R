@@ -21,7 +21,7 @@ prepare_shards <- function(shards, session, call, weights, groups, labels) {
   moments$variance <- moments$squares / pmax(moments$weight - 1, 1)
   data <- list(
     x = x, view = list(x = x, weights = weights), moments = moments,
-    n = scan$n, uniform = sum(uniform_keys < scan$limit)
+    n = scan$n, uniform = sum(uniform_keys < scan$limit), input_order = order
   )
   kept <- which(moments$weight > 0)
   if (length(kept) < ncol(x)) {

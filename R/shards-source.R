@@ -32,6 +32,8 @@ keep_sample <- function(fit, data, session) {
     fit$loglik <- score_shards(data, as_mixture(fit$model), session)[1]
   }
   kept <- seq_len(min(data$uniform, 10000))
+  # In the pieces' order, so that a sample of every row lines up with them.
+  kept <- order(data$input_order[kept])
   fit$sample <- list(
     data = fit$data[kept, , drop = FALSE], cluster = fit$cluster[kept]
   )

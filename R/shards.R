@@ -5,13 +5,9 @@
 #' [predict()][predict.mixwell_fit()] as `newdata`. See
 #' `vignette("large-data")`.
 #'
-#' A first reading checks every piece and draws a weighted sample of up to
-#' 200,000 rows (fewer above 20 columns, down to 10,000), which favours outlying
-#' rows, small clusters and columns that are seldom observed. Starts and the
-#' search use the sample. Exact passes over all the pieces then finish the fit,
-#' and try any small cluster that promises to gain. Restarts, and the candidates
-#' of [select_k()], share each reading. With `init = "auto"`, K-means stops once
-#' an iteration gains less than `1e-8` of its error.
+#' A first reading checks every piece and draws a sample of up to 200,000 rows.
+#' The starts and the search use that sample. Passes over all the pieces then
+#' finish the fit, so the result describes every row.
 #'
 #' Columns are matched by name across pieces. A piece may be empty or `NULL`.
 #' One that cannot be read, has other columns, or changes between readings is an
@@ -20,7 +16,8 @@
 #'
 #' @section The fit:
 #' It has no `cluster` and no `data`. In their place `sample` has both for up to
-#' 10,000 rows, which is what `plot()` draws, and `pieces` counts the pieces.
+#' 10,000 rows, in the order of the pieces. That is what `plot()` draws.
+#' `pieces` counts the pieces.
 #'
 #' @section Daemons:
 #' If `mirai::daemons()` are set, they read and summarise the pieces. Only the

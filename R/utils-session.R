@@ -78,6 +78,26 @@ new_progress <- function(activity, frame) {
   }
 }
 
+# What C++ calls after each iteration, to learn whether the run is to stop.
+new_observer <- function(control, objective, n, call) {
+  if (!control$verbose && is.null(control$stop)) {
+    return(NULL)
+  }
+  report <- new_reporter(objective)
+  function(origin, values) {
+    if (control$verbose) report(origin, values)
+    if (is.null(control$stop) || length(values) == 1) {
+      return(FALSE)
+    }
+    answer <- control$stop(new_trace(values, objective, n))
+    # A rule that looks far back gives NA or nothing in the first iterations.
+    if (!is.logical(answer) || length(answer) > 1) {
+      abort_argument(answer, "stop(trace)", "TRUE or FALSE", call)
+    }
+    isTRUE(answer)
+  }
+}
+
 # Prints the iterations of a run that have not been printed yet.
 new_reporter <- function(objective) {
   shown <- numeric()

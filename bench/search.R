@@ -81,3 +81,45 @@ sections$crossed <- function() {
     )
   })
 }
+
+# The calls that a user tries first, each beside the usual peer.
+first_calls <- list(
+  `fit_vb(x)` = function(x, k) fit_vb(x)$cluster,
+  `select_k(x)` = function(x, k) select_k(x)$best$cluster,
+  `Mclust(x)` = function(x, k) {
+    mclust::Mclust(x, verbose = FALSE)$classification
+  },
+  `fit_gmm(x, k)` = function(x, k) fit_gmm(x, k)$cluster,
+  `Mclust(x, k)` = function(x, k) {
+    mclust::Mclust(x, k, verbose = FALSE)$classification
+  },
+  `fit_kmeans(x, k)` = function(x, k) fit_kmeans(x, k)$cluster,
+  `kmeans(x, k, nstart = 10)` = function(x, k) {
+    stats::kmeans(x, k, nstart = 10)$cluster
+  }
+)
+
+sections$`first-calls` <- function() {
+  install_missing(labelled_packages)
+  panel <- panel_sets()
+  # On larger sets, one call of Mclust() takes many minutes.
+  sets <- Filter(\(set) length(set$x) < 5e4, c(panel, held_back_sets()))
+  in_panel <- seq_along(sets) <= length(panel)
+  title <- "Mean adjusted Rand index, and geometric mean time"
+  tabulate_cases(title, names(first_calls), function(name) {
+    scores <- vapply(sets, function(set) {
+      # On up to 2,000 rows, Mclust() uses no random numbers.
+      seeds <- if (startsWith(name, "Mclust")) 1 else 1:5
+      runs <- over_seeds(seeds, function() {
+        cluster <- first_calls[[name]](set$x, max(set$z))
+        mclust::adjustedRandIndex(cluster, set$z)
+      })
+      c(mean(runs$values), runs$seconds)
+    }, numeric(2))
+    list(
+      call = name, panel = mean(scores[1, in_panel]),
+      `held back` = mean(scores[1, !in_panel]),
+      ms = 1000 * geometric_mean(scores[2, ])
+    )
+  })
+}

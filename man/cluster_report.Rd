@@ -7,12 +7,8 @@
 cluster_report(x, k = NULL, truth = NULL, file)
 }
 \arguments{
-\item{x}{Numeric n x d matrix or data frame, one row a point, a vector for
-one column, or \code{\link[=shards]{shards()}}. Logical columns count as 0 and 1. Durations
-(difftime, hms and lubridate's classes) count in seconds, and values that
-an SPSS file declares missing are missing. A data frame's columns from the
-units package keep their units, to which new data is converted. A column
-of identifiers gets a warning.}
+\item{x}{Numeric n x d matrix or data frame, one row a point, or a vector for
+one column.}
 
 \item{k}{The whole number of clusters, or several for BIC to choose from.
 \code{NULL} tries 1 to 9, and goes on to 18 and 36 while the best is one of the
@@ -34,9 +30,10 @@ other and with \code{truth}. It needs the rmarkdown package and pandoc.
 }
 \details{
 BIC chooses among full, tied, diagonal and spherical covariances. K-means and
-EM use the same k, and variational Bayes finds its own. K-means uses z-scores
-if one column has over 90\% of the variance. Messages and warnings from the
-fits are listed in the report. Call \code{\link[=set.seed]{set.seed()}} first to make it repeatable.
+EM are fitted at that k, at the k that variational Bayes finds, and at the
+number of true classes. K-means uses z-scores if one column has over 90\% of
+the variance. Messages and warnings from the fits are listed in the report.
+Call \code{\link[=set.seed]{set.seed()}} first to make it repeatable.
 
 To change the document, start from a copy of it:
 \code{rmarkdown::draft("report.Rmd", "cluster-report", "mixwell")}. In RStudio it

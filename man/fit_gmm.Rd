@@ -14,7 +14,8 @@ fit_gmm(
   groups = NULL,
   labels = NULL,
   fixed = NULL,
-  control = fit_control()
+  control = fit_control(),
+  standardize = FALSE
 )
 }
 \arguments{
@@ -57,6 +58,12 @@ given as \code{variances}, shaped like \code{means}. \code{covariance} applies t
 covariances.}
 
 \item{control}{The result of \code{\link[=fit_control]{fit_control()}}.}
+
+\item{standardize}{\code{TRUE} or \code{FALSE}: whether \code{covariance} and any \code{ridge}
+apply to z-scores. It matters for spherical covariances, and not for full,
+diagonal or tied ones. The parameters and \code{loglik} stay in the data's
+units. For the log-likelihood of \code{scale(x)}, add the log of each column's
+\code{scale} once for each of its observed values.}
 }
 \value{
 A \link[=mixwell_fit]{fit} of class \code{mixwell_gmm}, which also has:
@@ -65,53 +72,74 @@ A \link[=mixwell_fit]{fit} of class \code{mixwell_gmm}, which also has:
 diagonal or spherical fit to over 100 columns has no \code{covariances}: see
 \code{\link[=variances]{variances()}}.
 \item \code{loglik}, and \code{df}, the number of free parameters.
-\item \code{covariance}: the structure, as it was given.
+\item \code{covariance}: the structure, as it was given. \code{scale}: the d standard
+deviations, if \code{standardize} is \code{TRUE}.
+\item \code{spurious}: for each component, whether it is.
 \item \code{floor}: the d least variances. \code{at_floor}: for each component, whether
 its covariance is at the floor, or borrowed.
 }
 
-\code{trace} has \code{loglik} and \code{lower_bound}: Jensen's bound for the iteration's
-parameters under the responsibilities that they were fitted to.
+\code{trace} has \code{loglik} and \code{lower_bound}: the bound that the iteration's
+M-step maximised (Bishop 9.71).
 }
 \description{
-Fits \eqn{p(x) = \sum_k \pi_k N(x \mid \mu_k, \Sigma_k)} by maximum
-likelihood (Bishop 2006, section 9.2), with every covariance kept above the
-variance floor of \code{\link[=fit_control]{fit_control()}}.
+Finds k clusters that may differ in size, shape and direction, and gives each
+row a probability of belonging to each. Call \code{fit_gmm(x, k)}. If you do not
+know k, use \code{\link[=fit_vb]{fit_vb()}} or \code{\link[=select_k]{select_k()}}.
 }
 \details{
-The likelihood has many local maxima, and where a component has few rows for
-its parameters the highest one fits noise. So \code{init = "auto"} searches among
-the maxima for the one with the most \emph{evidence}: the likelihood of its
-clusters with their parameters integrated out, under the learnt prior of
-\code{\link[=fit_vb]{fit_vb()}}. \code{print()} says when a higher maximum was passed over, and
-\code{prefer} in \code{\link[=fit_control]{fit_control()}} asks for it. The search compares starts of
-several kinds, and improves the best by moves that split one component and
-merge two others. Large data is searched on a sample, and then repaired on
-all rows.
+The model is \eqn{p(x) = \sum_k \pi_k N(x \mid \mu_k, \Sigma_k)}{p(x) = sum_k
+pi_k N(x | mu_k, Sigma_k)}, and the result is a local maximum of its
+likelihood. There are many such maxima, and the highest often fits noise. By
+default the function searches among them for the one with the most
+\emph{evidence}, which is the likelihood with the parameters integrated out, under
+a prior like that of \code{\link[=fit_vb]{fit_vb()}}. \code{print()} says when a higher maximum was
+passed over. For the highest, or for plain EM without a search, see \code{prefer}
+and \code{textbook} in \code{\link[=fit_control]{fit_control()}}.
 
-Any other \code{init} runs EM from each start and keeps the highest likelihood. A
-start that fails is noted in \code{starts}.
-
-A component is \emph{spurious} if it has too few rows to estimate its covariance:
-fewer than d + 1 for a full one, or than 2 for a variance. So is one that has
-under 7 rows more than that, and in some direction under 1\% of the pooled
-variance. A fit with a spurious component never beats a fit without. The
-exception is a component that adds at least 30 to the log evidence, so that a
-small distinct cluster or a gross outlier may have one to itself. If its rows
-are too few, the default search ends by adding to its covariance a multiple
-of the largest component's, and holding that fixed. The likelihood is then at
-a maximum in all the other parameters, and a typo is never the most probable
-row.
+A component is \emph{spurious} if it has too few rows to estimate its covariance,
+or a handful of rows that lie almost in a plane. A fit that has one gets a
+warning. Unless \code{textbook} is set, it is returned only if every start has
+one. A small cluster or an outlier that lies far from the rest is not
+spurious. If it has too few rows, the default search lets it \emph{borrow} a
+covariance from the largest component.
 }
+\section{The EM algorithm}{
+
+The numbers are those of the equations in Bishop (2006). The \strong{E-step} finds
+the responsibility of component k for row n (9.23):
+\deqn{r_{nk} = \frac{\pi_k N(x_n \mid \mu_k, \Sigma_k)}
+  {\sum_j \pi_j N(x_n \mid \mu_j, \Sigma_j)}}{r_nk = pi_k N(x_n | mu_k,
+  Sigma_k) / sum_j pi_j N(x_n | mu_j, Sigma_j)}
+
+The \strong{M-step} finds the parameters for those responsibilities (9.24 to
+9.27):
+\deqn{N_k = \sum_n r_{nk}, \qquad \pi_k = \frac{N_k}{N}, \qquad
+  \mu_k = \frac{1}{N_k} \sum_n r_{nk} x_n}{N_k = sum_n r_nk,  pi_k = N_k / N,
+  mu_k = sum_n r_nk x_n / N_k}
+\deqn{\Sigma_k = \frac{1}{N_k} \sum_n r_{nk} (x_n - \mu_k) (x_n - \mu_k)^T}{
+  Sigma_k = sum_n r_nk (x_n - mu_k) (x_n - mu_k)' / N_k}
+
+That is the full covariance. A diagonal one keeps its diagonal, and a
+spherical one the mean of that diagonal. A tied one is
+\eqn{\sum_k \pi_k \Sigma_k}{sum_k pi_k Sigma_k}. No iteration lowers the
+\strong{log-likelihood} (9.28):
+\deqn{\ln L = \sum_n \ln \sum_k \pi_k N(x_n \mid \mu_k, \Sigma_k)}{
+  ln L = sum_n ln sum_k pi_k N(x_n | mu_k, Sigma_k)}
+}
+
 \section{Starts}{
 
+With any \code{init} but \code{"auto"} there is no search. EM runs from each start, and
+the run with the highest likelihood and no spurious component is kept.
+\code{starts} in the result lists them all.
 \itemize{
 \item \code{"kmeans"}: the M-step for a K-means partition of the standardised columns
 (of the columns as they are, for spherical covariances).
 \item \code{"random_points"}: means at random rows, equal proportions, and the
 covariance of all the data.
 \item \code{"kmeans++"}, or a matrix of centres: those means, equal proportions, and
-the pooled scatter of the rows about their nearest centre.
+the pooled covariance of the rows about their nearest centre.
 \item \code{"random_partition"}, or a vector of labels: the M-step for that partition.
 \item A mixture or a fit: its parameters, or the nearest that \code{covariance} and
 \code{fixed} allow.
@@ -130,7 +158,7 @@ VVE, EEV, VEV, EVV and VVV. Common ones have names:\tabular{ll}{
    \code{"diagonal"} \tab VVI \cr
    \code{"spherical"} \tab VII \cr
    \code{"tied"} \tab EEE \cr
-   \code{"fixed"} \tab none: the identity in z-score units, not learnt \cr
+   \code{"fixed"} \tab none: each column's overall variance, not learnt \cr
 }
 }
 
@@ -146,6 +174,9 @@ set.seed(1)
 fit <- fit_gmm(faithful, 2)
 fit
 predict(fit, data.frame(eruptions = 3, waiting = 65), type = "prob")
+
+# Plain EM, from ten K-means starts
+fit_gmm(faithful, 2, control = fit_control(textbook = TRUE))
 
 # Knowing the species of every tenth flower
 known <- replace(iris$Species, seq_len(150) \%\% 10 != 0, NA)

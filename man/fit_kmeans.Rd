@@ -40,8 +40,8 @@ following.
 
 \item{standardize}{\code{TRUE} or \code{FALSE}: whether to cluster z-scores. Centres
 are still in the data's units, and sums of squares are in z-score units.
-Unless it is given, a message names any column whose scale lets it decide
-the clusters alone.}
+If you leave this argument out and one column has nearly all the variance,
+a message names that column.}
 
 \item{weights}{Numeric vector of n frequencies, or \code{NULL}. A row of weight 3
 counts as three rows. One of weight 0 gets a cluster, but has no influence.
@@ -57,21 +57,34 @@ if \code{standardize} is \code{TRUE}. \code{entries} counts the observed values 
 column that varies, for \code{\link[=logLik]{logLik()}}. The objective in \code{trace} is \code{sse}.
 }
 \description{
-Finds k centres that minimise the sum of squared distances from each row to
-its nearest centre. The result always has k clusters, none empty.
+Divides the rows into k clusters, each made of the rows that are nearest to
+its centre. Call \code{fit_kmeans(x, k)}, with \code{standardize = TRUE} if the columns
+are in different units. K-means suits clusters that are round and of similar
+spread. For other shapes, use \code{\link[=fit_gmm]{fit_gmm()}}.
 }
 \details{
-With \code{init = "auto"}, greedy k-means++ starts are improved by "breathing"
-(Fritzke 2020), which moves centres between regions, and finished with
-Lloyd's algorithm and Hartigan's single-point moves. Large data is searched
-on a sample that favours outlying rows and small clusters, and finished on
-all rows. One column is solved exactly, while k times its number of distinct
-values is at most 50 million.
-
-Any other \code{init} runs Lloyd's algorithm from each start until no label
-changes, and keeps the best run. If a cluster empties, its centre moves to
-the row that is farthest from its own.
+By default the function searches for the centres with the lowest sum of
+squares. Any other \code{init} runs Lloyd's algorithm from each start, and keeps
+the best run. The result always has k clusters, and none is empty.
 }
+\section{Lloyd's algorithm}{
+
+The numbers are those of the equations in Bishop (2006). The objective is the
+sum of squared errors (9.1):
+\deqn{J = \sum_n \sum_k r_{nk} \| x_n - \mu_k \|^2}{J = sum_n sum_k r_nk
+  ||x_n - mu_k||^2}
+
+Two steps alternate until no row changes its cluster. The first sets
+\eqn{r_{nk}}{r_nk} to 1 for the centre that is nearest to row n, and to 0 for
+the others (9.2). The second moves each centre to the mean of its rows (9.4):
+\deqn{\mu_k = \frac{\sum_n r_{nk} x_n}{\sum_n r_{nk}}}{mu_k = sum_n r_nk x_n
+/
+  sum_n r_nk}
+
+If a cluster empties, its centre moves to the row that is farthest from its
+own centre.
+}
+
 \section{Missing values}{
 
 Missing values are marginalised out, which is right if they are missing at
@@ -89,7 +102,8 @@ table(fit$cluster, iris$Species)
 fit_kmeans(iris[1:4], 3, init = iris[c(1, 51, 101), 1:4])$trace
 }
 \references{
-Fritzke, B. (2020). Breathing K-means. arXiv:2006.15666.
+Bishop, C. M. (2006). \emph{Pattern Recognition and Machine Learning}.
+Springer.
 }
 \seealso{
 Other fitting functions: 

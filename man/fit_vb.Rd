@@ -63,23 +63,61 @@ has no \code{covariances} (see \code{\link[=variances]{variances()}}), its poste
 its diagonal.
 }
 \description{
-Fits the Bayesian Gaussian mixture of Bishop (2006, section 10.2), with a
-Dirichlet prior on the proportions and a normal-Wishart prior on each mean
-and precision. Components that the data does not need are left empty, so \code{k}
-is only an upper limit.
+Finds the clusters and their number at once. Call \code{fit_vb(x)}. Components
+that the data does not need are left empty, so \code{k} is only an upper limit.
 }
 \details{
-With \code{init = "auto"}, starts of several kinds and sizes are compared, and the
-best is improved by moves that merge, delete and split components. A move is
-kept when the lower bound rises. At the end, components that are not clusters
-are merged away even if the bound falls: a few outliers that add under 30
-to it, or a narrow peak at the centre of a wider component. Any other \code{init}
-runs plain coordinate ascent from each start, which often keeps more
-components than it needs.
+The model is the Gaussian mixture of \code{\link[=fit_gmm]{fit_gmm()}}, with the prior of
+\code{\link[=vb_prior]{vb_prior()}} on its parameters. The fit is an approximate posterior that
+maximises a lower bound on the log evidence. By default the function searches
+for the best bound, and tries merging, deleting and splitting components. It
+ends by merging away components that are not clusters, such as a few
+outliers, even if the bound falls a little. Any other \code{init} only iterates
+the updates below, which often keeps more components than are needed. For the
+plain algorithm with a fixed prior, see \code{textbook} in \code{\link[=fit_control]{fit_control()}}.
 
-A component is occupied if it is the most probable one for some row, or its
+A component is \emph{occupied} if it is the most probable one for some row, or its
 responsibilities sum to 1 or more. If all \code{k} are, there is a warning.
 }
+\section{The variational updates}{
+
+These are for full covariances, with the numbers of the equations in Bishop
+(2006). The subscript 0 marks the prior. Given responsibilities \eqn{r_{nk}}{
+r_nk}, let \eqn{N_k} be their sum for component k, and
+\eqn{\bar{x}_k}{xbar_k} and \eqn{S_k} the mean and covariance of the rows
+weighted by them (10.51 to 10.53). The \strong{M-step} finds the posterior (10.58
+and 10.60 to 10.63):
+\deqn{\alpha_k = \alpha_0 + N_k, \qquad \beta_k = \beta_0 + N_k, \qquad
+  \nu_k = \nu_0 + N_k}{alpha_k = alpha_0 + N_k,  beta_k = beta_0 + N_k,
+  nu_k = nu_0 + N_k}
+\deqn{m_k = (\beta_0 m_0 + N_k \bar{x}_k) / \beta_k}{m_k = (beta_0 m_0 + N_k
+  xbar_k) / beta_k}
+\deqn{W_k^{-1} = W_0^{-1} + N_k S_k + \frac{\beta_0 N_k}{\beta_k}
+  (\bar{x}_k - m_0) (\bar{x}_k - m_0)^T}{W_k^-1 = W_0^-1 + N_k S_k + (beta_0
+  N_k / beta_k) (xbar_k - m_0) (xbar_k - m_0)'}
+
+The \strong{E-step} sets \eqn{r_{nk} = \rho_{nk} / \sum_j \rho_{nj}}{r_nk = rho_nk
+/ sum_j rho_nj} (10.49). With \eqn{\psi}{psi} the digamma function (10.46 and
+10.64 to 10.66):
+\deqn{\ln \rho_{nk} = E[\ln \pi_k] + \frac{1}{2} E[\ln |\Lambda_k|] -
+  \frac{d}{2} \ln 2\pi - \frac{d}{2 \beta_k} -
+  \frac{\nu_k}{2} (x_n - m_k)^T W_k (x_n - m_k)}{ln rho_nk = E[ln pi_k] +
+  (E[ln |Lambda_k|] - d ln(2 pi) - d / beta_k - nu_k (x_n - m_k)' W_k (x_n -
+  m_k)) / 2}
+\deqn{E[\ln \pi_k] = \psi(\alpha_k) - \psi(\sum_j \alpha_j)}{E[ln pi_k] =
+  psi(alpha_k) - psi(sum_j alpha_j)}
+\deqn{E[\ln |\Lambda_k|] = \sum_{i=1}^d \psi(\frac{\nu_k + 1 - i}{2}) +
+  d \ln 2 + \ln |W_k|}{E[ln |Lambda_k|] = sum_i psi((nu_k + 1 - i) / 2) +
+  d ln 2 + ln |W_k|}
+
+No iteration lowers the \strong{bound} (10.70). After an E-step it is as follows,
+where KL is the Kullback-Leibler divergence of the posterior q from the prior
+p:
+\deqn{L = \sum_n \ln \sum_k \rho_{nk} -
+  KL(q(\pi, \mu, \Lambda) \, \| \, p(\pi, \mu, \Lambda))}{L = sum_n ln sum_k
+  rho_nk - KL(q(pi, mu, Lambda) || p(pi, mu, Lambda))}
+}
+
 \section{Missing values}{
 
 Missing values are marginalised out, which is right if they are missing at
@@ -92,6 +130,10 @@ set.seed(1)
 fit <- fit_vb(iris[1:4])
 fit
 round(fit$posterior$alpha, 1)
+
+# The plain algorithm, from a K-means fit with too many centres
+start <- fit_kmeans(iris[1:4], 10)
+fit_vb(iris[1:4], 10, init = start, control = fit_control(textbook = TRUE))
 }
 \references{
 Bishop, C. M. (2006). \emph{Pattern Recognition and Machine Learning}.

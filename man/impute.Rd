@@ -2,7 +2,7 @@
 % Please edit documentation in R/method-impute.R
 \name{impute}
 \alias{impute}
-\title{Fill missing entries from a fit}
+\title{Fill in missing values from a fit}
 \usage{
 impute(fit, x = NULL, groups = NULL)
 }
@@ -23,7 +23,7 @@ Other columns and wholly empty rows are left as they are. A column that had
 missing values becomes plain doubles.
 }
 \description{
-Replaces each missing entry by its mean given the rest of its row,
+Replaces each missing value by its mean given the rest of its row,
 \eqn{\sum_k r_k E[x_{missing} \mid x_{observed}, k]}. For K-means it is the
 entry of the row's nearest centre.
 }

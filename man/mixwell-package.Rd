@@ -10,8 +10,17 @@ Clusters numeric data by K-means, by maximum-likelihood Gaussian mixtures with t
 }
 \section{Where to start}{
 
-\code{\link[=fit_kmeans]{fit_kmeans()}}, \code{\link[=fit_gmm]{fit_gmm()}} and \code{\link[=fit_vb]{fit_vb()}} fit the three models, and
-\code{vignette("mixwell")} walks through them.
+\itemize{
+\item If you do not know the number of clusters, call \code{\link[=fit_vb]{fit_vb()}}.
+\item If you do, call \code{\link[=fit_gmm]{fit_gmm()}}, or \code{\link[=fit_kmeans]{fit_kmeans()}} for round clusters.
+\item To compare numbers of clusters by BIC or cross-validation, call
+\code{\link[=select_k]{select_k()}}.
+\item For coursework, \code{\link[=fit_control]{fit_control()}} has the textbook algorithms, and \code{\link[=e_step]{e_step()}}
+and \code{\link[=m_step]{m_step()}} take one step at a time.
+}
+
+\code{vignette("mixwell")} walks through them. The file \code{docs/methods.md} in the
+package's repository says how the default calls search.
 }
 
 \section{Conditions}{

@@ -15,23 +15,24 @@ These fields are common to \code{\link[=fit_kmeans]{fit_kmeans()}}, \code{\link[
 Clusters are numbered by falling size, and equal ones by rising mean,
 unless an explicit start, \code{labels} or \code{fixed} gives them an order.
 \item \code{size}: the rows in each cluster, or their total weight.
+\item \code{algorithm}: a string that names the algorithm that ran.
 \item \code{iterations}, \code{converged}: how the winning run ended.
 \item \code{trace}: a data frame with that run's objective at each \code{iteration}, from
-the start (0) on.
+the start (0) on, and that objective \code{per_observation}.
 \item \code{initial}: that run's start. \code{path}: a list of its parameters at each row
 of \code{trace}, if \code{\link[=fit_control]{fit_control()}} asked to keep it.
 \item \code{starts}: a data frame with one row a run. It has the kind of start
 (\code{init}), the \code{rows} that it ran on, its last objective, \code{iterations},
 \code{converged}, whether it is the \code{best}, and a \code{note} if it failed or could
-not win. A search lists its starts, the moves that it kept, and the
-highest maximum that it passed over.
+not win. A search lists its starts, the splits and merges that improved the
+fit, and the highest maximum that it passed over.
 \item \code{traces}: a data frame of every run's objective, by \code{start} and
 \code{iteration}.
 \item \code{data}: the n x d matrix that was fitted, with its \code{weights}, \code{groups} and
 \code{labels} if any. A saved fit therefore contains the data.
 \code{butcher::axe_data()} removes the matrix, and the fit can still be printed
 and can still predict new rows.
-\item \code{n}: the number of observations. \code{missing}: the number of missing entries.
+\item \code{n}: the number of observations. \code{missing}: the number of missing values.
 \item \code{call}, \code{init}, \code{columns}, \code{model}, \code{settings}, \code{format_version}: for the
 methods. They read the parameters from \code{model}, so changing a field such as
 \code{means} does not change a prediction. A fit that an earlier version of

@@ -37,6 +37,7 @@ plot(count_clusters(fit))
 \seealso{
 Other plots: 
 \code{\link{plot.mixwell_fit}()},
+\code{\link{plot.mixwell_mixture}()},
 \code{\link{plot.mixwell_selection}()},
 \code{\link{plot_clusters}()}
 }

@@ -18,7 +18,9 @@
   all_starts = FALSE,
   iterations = NULL,
   image = NULL,
-  nsim = NULL
+  nsim = NULL,
+  colour = "cluster",
+  per_observation = NULL
 )
 
 \method{autoplot}{mixwell_fit}(object, type = "clusters", ...)
@@ -35,8 +37,16 @@ options.}
 \item{dims}{One or two columns, by name or number. \code{NULL} draws all of up to
 two columns, and otherwise the first two principal components.}
 
-\item{truth}{Vector of n known classes, or \code{NULL}. Rows that disagree with it
-under the best matching of clusters to classes are marked.}
+\item{truth}{What is known to be true, or \code{NULL}:
+\itemize{
+\item A vector of n classes. Clusters are matched to classes one to one, and
+the rows that disagree are ringed. With more classes than clusters, a row
+is ringed if its class is commonest in another cluster. The legend then
+names the classes that make up 80\% of a cluster, or counts them if they
+are over two.
+\item The \code{\link[=gaussian_mixture]{gaussian_mixture()}} that the data came from. Its ellipses are
+dashed.
+}}
 
 \item{soft}{\code{TRUE} or \code{FALSE}: whether to mix each row's colour by its
 probabilities.}
@@ -45,15 +55,16 @@ probabilities.}
 projected, that its ellipse holds. \code{0} draws none.}
 
 \item{standardize}{\code{TRUE} or \code{FALSE}: whether principal components and
-profiles are those of z-scores. \code{NULL} follows a K-means fit, and for a
-mixture means only if one column has over 90\% of the variance.}
+profiles are those of z-scores. With \code{NULL}, they are if the fit was
+standardised, or if it is a mixture in which one column has over 90\% of the
+variance.}
 
 \item{max_points}{The most points to draw, over all panels, or \code{Inf}. More
 rows are thinned evenly, keeping some of every cluster.}
 
 \item{all_starts}{\code{TRUE} or \code{FALSE}: whether to draw every run, and not just
 the best. A search's winning run can be very short. For the textbook curve,
-fit with a named \code{init} and \code{accelerate = FALSE}.}
+fit with \code{textbook = TRUE} in \code{\link[=fit_control]{fit_control()}}.}
 
 \item{iterations}{Vector of iterations to draw, where 0 is the start. \code{NULL}
 draws up to 12 (6 for over ten clusters), from the first few to the last.}
@@ -64,6 +75,12 @@ row by row from the top left; \code{TRUE} for a square; or \code{FALSE} for prof
 
 \item{nsim}{Whole number of draws for \code{\link[=count_clusters]{count_clusters()}}. \code{NULL} means 1,000,
 or fewer for over 20,000 rows.}
+
+\item{colour}{\code{"cluster"}, or \code{"truth"} to colour the rows by their classes
+in \code{truth}. Symbols then show the clusters, and no row is ringed.}
+
+\item{per_observation}{\code{TRUE} or \code{FALSE}: whether to divide the objective by
+n. \code{NULL} does so only for K-means.}
 }
 \value{
 A ggplot object.
@@ -79,9 +96,9 @@ The types, with the options that each takes:
 \item \code{"clusters"} (\code{dims}, \code{truth}, \code{soft}, \code{level}): the rows, the numbered
 centres and, for a mixture, each component's ellipse. One column gives a
 histogram under the components' densities.
-\item \code{"trace"} (\code{all_starts}): the objective at each iteration. It is the sum of
-squares over n, the log-likelihood with its lower bound, or the variational
-bound.
+\item \code{"trace"} (\code{all_starts}, \code{per_observation}): the objective at each
+iteration. It is the sum of squares, the log-likelihood with its lower
+bound, or the variational bound.
 \item \code{"start"} (\code{dims}, \code{truth}, \code{level}): the winning run's first parameters
 beside its last, each with the clusters that they give.
 \item \code{"path"} (the same, and \code{iterations}): a panel for each iteration. It needs
@@ -112,12 +129,15 @@ its \code{sample} of the rows, and \code{truth} is then for those.
 set.seed(1)
 fit <- fit_gmm(iris[1:4], 3)
 plot(fit, truth = iris$Species)
+plot(fit, truth = iris$Species, colour = "truth") +
+  ggplot2::labs(title = "Three Gaussians and three species")
 plot(fit, dims = "Petal.Length")
 plot(fit, "means") + ggplot2::labs(y = "Mean (cm)")
 }
 \seealso{
 Other plots: 
 \code{\link{plot.mixwell_comparison}()},
+\code{\link{plot.mixwell_mixture}()},
 \code{\link{plot.mixwell_selection}()},
 \code{\link{plot_clusters}()}
 }

@@ -37,6 +37,7 @@ plot(select_k(faithful, 1:4, criterion = "cv", folds = 5))
 Other plots: 
 \code{\link{plot.mixwell_comparison}()},
 \code{\link{plot.mixwell_fit}()},
+\code{\link{plot.mixwell_mixture}()},
 \code{\link{plot_clusters}()}
 }
 \concept{plots}

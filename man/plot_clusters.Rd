@@ -11,16 +11,13 @@ plot_clusters(
   dims = NULL,
   truth = NULL,
   standardize = NULL,
-  max_points = 20000
+  max_points = 20000,
+  colour = "cluster"
 )
 }
 \arguments{
-\item{x}{Numeric n x d matrix or data frame, one row a point, a vector for
-one column, or \code{\link[=shards]{shards()}}. Logical columns count as 0 and 1. Durations
-(difftime, hms and lubridate's classes) count in seconds, and values that
-an SPSS file declares missing are missing. A data frame's columns from the
-units package keep their units, to which new data is converted. A column
-of identifiers gets a warning.}
+\item{x}{Numeric n x d matrix or data frame, one row a point, or a vector for
+one column.}
 
 \item{cluster}{Vector of n labels of any type.}
 
@@ -32,21 +29,32 @@ labels' sorted order.}
 \item{dims}{One or two columns, by name or number. \code{NULL} draws all of up to
 two columns, and otherwise the first two principal components.}
 
-\item{truth}{Vector of n known classes, or \code{NULL}. Rows that disagree with it
-under the best matching of clusters to classes are marked.}
+\item{truth}{What is known to be true, or \code{NULL}:
+\itemize{
+\item A vector of n classes. Clusters are matched to classes one to one, and
+the rows that disagree are ringed. With more classes than clusters, a row
+is ringed if its class is commonest in another cluster. The legend then
+names the classes that make up 80\% of a cluster, or counts them if they
+are over two.
+\item The \code{\link[=gaussian_mixture]{gaussian_mixture()}} that the data came from. Its ellipses are
+dashed.
+}}
 
 \item{standardize}{\code{TRUE} or \code{FALSE}: whether principal components are those
 of z-scores. \code{NULL} means only if one column has over 90\% of the variance.}
 
 \item{max_points}{The most points to draw, over all panels, or \code{Inf}. More
 rows are thinned evenly, keeping some of every cluster.}
+
+\item{colour}{\code{"cluster"}, or \code{"truth"} to colour the rows by their classes
+in \code{truth}. Symbols then show the clusters, and no row is ringed.}
 }
 \value{
 A ggplot object.
 }
 \description{
 Draws the \code{"clusters"} plot of \code{\link[=plot.mixwell_fit]{plot.mixwell_fit()}} for labels from any
-source. A missing entry is drawn at its cluster's mean, and a row with no
+source. A missing value is drawn at its cluster's mean, and a row with no
 label or no values is left out.
 }
 \examples{
@@ -57,6 +65,7 @@ plot_clusters(iris[1:4], cutree(tree, 3), truth = iris$Species)
 Other plots: 
 \code{\link{plot.mixwell_comparison}()},
 \code{\link{plot.mixwell_fit}()},
+\code{\link{plot.mixwell_mixture}()},
 \code{\link{plot.mixwell_selection}()}
 }
 \concept{plots}

@@ -20,7 +20,8 @@ select_k(
   groups = NULL,
   labels = NULL,
   fixed = NULL,
-  control = fit_control()
+  control = fit_control(),
+  keep = "best"
 )
 }
 \arguments{
@@ -57,7 +58,7 @@ known label is scored together with that label.}
 \item{restarts}{Whole number of starts. \code{NULL} means 10, or for
 \code{init = "auto"} lets the search choose.}
 
-\item{standardize}{As in \code{\link[=fit_kmeans]{fit_kmeans()}}. For K-means only.}
+\item{standardize}{As in \code{\link[=fit_gmm]{fit_gmm()}} and \code{\link[=fit_kmeans]{fit_kmeans()}}.}
 
 \item{weights}{Numeric vector of n frequencies, or \code{NULL}. A row of weight 3
 counts as three rows. One of weight 0 gets a cluster, but has no influence.
@@ -76,6 +77,8 @@ order of their levels.}
 that it describes are free.}
 
 \item{control}{The result of \code{\link[=fit_control]{fit_control()}}, whose \code{verbose} is ignored.}
+
+\item{keep}{\code{"best"}, or \code{"all"} to keep the fit of every start in \code{fits}.}
 }
 \value{
 A list of class \code{mixwell_selection}:
@@ -85,17 +88,23 @@ A list of class \code{mixwell_selection}:
 \item \code{table}: a data frame with one row a candidate. It has \code{k}, \code{covariance},
 \code{loglik}, \code{df}, \code{bic}, \code{icl}, \code{aic}, \code{penalized_loglik}
 (\eqn{\log L - \frac{df}{2} \log n}, where higher is better), and a
-\code{note} if the row is no real fit of its size. K-means adds
-\code{sse}. With held-out rows it has \code{train}, \code{test} and the standard error
-\code{test_se}, each per point, for the start with the best training score.
+\code{note} if the candidate failed, is spurious or repeats a smaller fit.
+K-means adds \code{sse}. With held-out rows it has \code{train}, \code{test} and the
+standard error \code{test_se}, each per point, for the start with the best
+training score.
 \item \code{runs}: a data frame with \code{k}, \code{covariance}, \code{fold}, \code{start}, and the
 per-point \code{train} and \code{test} scores. A search counts as one start.
+\item \code{fits}, if \code{keep} is \code{"all"}: a list with the fit of each row of \code{runs},
+or \code{NULL} for a start that failed. Under cross-validation each is a fit
+to its fold's training rows. Each holds its data, so a saved copy is
+large.
 \item \code{criterion}, \code{method}, \code{call}, \code{format_version}.
 }
 }
 \description{
-Fits every candidate and picks the best by an information criterion or by
-the log-likelihood of held-out rows.
+Fits a model for each number of clusters in \code{k} and each structure in
+\code{covariance}, and picks the best of these \emph{candidates}. Call \code{select_k(x)},
+and \code{plot()} the result. Its \code{best} is the chosen fit.
 }
 \details{
 \tabular{lll}{
@@ -108,32 +117,35 @@ the log-likelihood of held-out rows.
 }
 
 
-Here \eqn{r_{ik}} is the responsibility of component k for row i.
+Here L is the likelihood, df the number of parameters, and \eqn{r_{ik}} the
+responsibility of component k for row i. These criteria count Gaussians, and
+one skewed class may take several. To find classes, try \code{\link[=fit_vb]{fit_vb()}} too.
 
-With \code{init = "auto"}, each candidate gets the search of \code{\link[=fit_gmm]{fit_gmm()}} or
-\code{\link[=fit_kmeans]{fit_kmeans()}}, and is also started from its neighbours in k. So the K-means
-error never rises as k grows, and the log-likelihood never falls from one row
-without a \code{note} to a later row (unless there is a \code{ridge}). Where no better
-fit of some size is found, or only one with a spurious component, the row
-repeats the smaller fit and its \code{note} says so. A row with a note is never
-chosen over one without.
+With \code{init = "auto"}, a larger k never fits the training rows worse than a
+smaller one, unless there is a \code{ridge}. If no better fit of some size is
+found, its row in the table repeats the smaller fit, and its \code{note} says so.
+A row with a note is never chosen over one without.
 
-With four or more structures, every candidate first gets a quick search. The
-full search and \code{tol} then go to the three leaders, to the most flexible
-structure at the leader's k, and to any candidate that is behind by less than
-twice what a full search has gained. Cross-validation does the same in every
-fold. The other rows may understate their candidates. On \code{\link[=shards]{shards()}}, too,
-only such contenders are taken to \code{tol}, and the others to \code{1e-5} a row.
+With four or more structures, or on \code{\link[=shards]{shards()}}, only the candidates that
+could win are fitted in full. The scores of the others may be a little too
+poor.
 
-Floors and standardisation come from the training rows alone. K-means is
-scored as in \link[=logLik.mixwell_fit]{logLik()}. A held-out row with a value
-over ten standard deviations from its column's mean scores no lower than it
-would in a Cauchy component of one row, so that one typo cannot decide k.
+Held-out rows take no part in standardising or in the variance floor. A gross
+outlier among them is scored under a heavy-tailed density, so that one typo
+cannot decide k. K-means is scored as in \link[=logLik.mixwell_fit]{logLik()}.
 }
 \examples{
 set.seed(1)
 select_k(faithful, 1:5, covariance = c("full", "tied"))
 select_k(iris[1:4], 1:5, criterion = "cv", folds = 5)
+
+# The start with the best test score
+starts <- select_k(
+  faithful[1:200, ], 2:3,
+  criterion = "test", test = faithful[201:272, ],
+  init = "random_points", restarts = 5, keep = "all"
+)
+starts$fits[[which.max(starts$runs$test)]]
 }
 \seealso{
 \code{\link[=print.mixwell_selection]{print.mixwell_selection()}} for the methods.

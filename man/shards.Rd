@@ -32,13 +32,9 @@ Describes a table as pieces that can be read one at a time. \code{\link[=fit_kme
 \code{vignette("large-data")}.
 }
 \details{
-A first reading checks every piece and draws a weighted sample of up to
-200,000 rows (fewer above 20 columns, down to 10,000), which favours outlying
-rows, small clusters and columns that are seldom observed. Starts and the
-search use the sample. Exact passes over all the pieces then finish the fit,
-and try any small cluster that promises to gain. Restarts, and the candidates
-of \code{\link[=select_k]{select_k()}}, share each reading. With \code{init = "auto"}, K-means stops once
-an iteration gains less than \code{1e-8} of its error.
+A first reading checks every piece and draws a sample of up to 200,000 rows.
+The starts and the search use that sample. Passes over all the pieces then
+finish the fit, so the result describes every row.
 
 Columns are matched by name across pieces. A piece may be empty or \code{NULL}.
 One that cannot be read, has other columns, or changes between readings is an
@@ -48,7 +44,8 @@ and cross-validation need the rows in memory.
 \section{The fit}{
 
 It has no \code{cluster} and no \code{data}. In their place \code{sample} has both for up to
-10,000 rows, which is what \code{plot()} draws, and \code{pieces} counts the pieces.
+10,000 rows, in the order of the pieces. That is what \code{plot()} draws.
+\code{pieces} counts the pieces.
 }
 
 \section{Daemons}{

@@ -28,10 +28,13 @@
 \itemize{
 \item \code{description}: lines of text about the fit.
 \item \code{criteria}: a named vector of \code{loglik}, \code{df}, \code{aic} and \code{bic}.
-\item \code{clusters}: a data frame with one row a cluster.
+\item \code{clusters}: a data frame with one row a cluster. For K-means it has
+\code{rms_distance}, the root mean squared distance to the centre.
 \item \code{means}, \code{sds}: k x d matrices of each cluster's centre and standard
 deviations. K-means has no \code{sds}.
 }
+
+A mean that is only rounding error, such as \code{1e-16}, is shown as 0.
 }
 \description{
 \code{print()} fits on a screen at any size: it says what was fitted, how the

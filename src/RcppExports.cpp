@@ -49,9 +49,23 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_m_step
+Rcpp::List cpp_m_step(const Rcpp::List& data, const Rcpp::NumericMatrix& responsibilities, const Rcpp::List& model, const Rcpp::List& request, const Rcpp::List& session);
+RcppExport SEXP _mixwell_cpp_m_step(SEXP dataSEXP, SEXP responsibilitiesSEXP, SEXP modelSEXP, SEXP requestSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type responsibilities(responsibilitiesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type request(requestSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_m_step(data, responsibilities, model, request, session));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_sweep_gmm
-Rcpp::List cpp_sweep_gmm(const Rcpp::List& data, SEXP test_data, const Rcpp::List& models, const Rcpp::List& requests, SEXP rank, SEXP finalists, const Rcpp::List& session);
-RcppExport SEXP _mixwell_cpp_sweep_gmm(SEXP dataSEXP, SEXP test_dataSEXP, SEXP modelsSEXP, SEXP requestsSEXP, SEXP rankSEXP, SEXP finalistsSEXP, SEXP sessionSEXP) {
+Rcpp::List cpp_sweep_gmm(const Rcpp::List& data, SEXP test_data, const Rcpp::List& models, const Rcpp::List& requests, SEXP rank, SEXP finalists, bool keeps_all, const Rcpp::List& session);
+RcppExport SEXP _mixwell_cpp_sweep_gmm(SEXP dataSEXP, SEXP test_dataSEXP, SEXP modelsSEXP, SEXP requestsSEXP, SEXP rankSEXP, SEXP finalistsSEXP, SEXP keeps_allSEXP, SEXP sessionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
@@ -60,21 +74,23 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type requests(requestsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type rank(rankSEXP);
     Rcpp::traits::input_parameter< SEXP >::type finalists(finalistsSEXP);
+    Rcpp::traits::input_parameter< bool >::type keeps_all(keeps_allSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_sweep_gmm(data, test_data, models, requests, rank, finalists, session));
+    rcpp_result_gen = Rcpp::wrap(cpp_sweep_gmm(data, test_data, models, requests, rank, finalists, keeps_all, session));
     return rcpp_result_gen;
 END_RCPP
 }
 // cpp_sweep_kmeans
-Rcpp::List cpp_sweep_kmeans(const Rcpp::List& data, const Rcpp::List& requests, const Rcpp::Function& rank, const Rcpp::List& session);
-RcppExport SEXP _mixwell_cpp_sweep_kmeans(SEXP dataSEXP, SEXP requestsSEXP, SEXP rankSEXP, SEXP sessionSEXP) {
+Rcpp::List cpp_sweep_kmeans(const Rcpp::List& data, const Rcpp::List& requests, const Rcpp::Function& rank, bool keeps_all, const Rcpp::List& session);
+RcppExport SEXP _mixwell_cpp_sweep_kmeans(SEXP dataSEXP, SEXP requestsSEXP, SEXP rankSEXP, SEXP keeps_allSEXP, SEXP sessionSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type requests(requestsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::Function& >::type rank(rankSEXP);
+    Rcpp::traits::input_parameter< bool >::type keeps_all(keeps_allSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_sweep_kmeans(data, requests, rank, session));
+    rcpp_result_gen = Rcpp::wrap(cpp_sweep_kmeans(data, requests, rank, keeps_all, session));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -297,8 +313,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_mixwell_cpp_fit_kmeans", (DL_FUNC) &_mixwell_cpp_fit_kmeans, 3},
     {"_mixwell_cpp_fit_gmm", (DL_FUNC) &_mixwell_cpp_fit_gmm, 4},
     {"_mixwell_cpp_fit_vb", (DL_FUNC) &_mixwell_cpp_fit_vb, 4},
-    {"_mixwell_cpp_sweep_gmm", (DL_FUNC) &_mixwell_cpp_sweep_gmm, 7},
-    {"_mixwell_cpp_sweep_kmeans", (DL_FUNC) &_mixwell_cpp_sweep_kmeans, 4},
+    {"_mixwell_cpp_m_step", (DL_FUNC) &_mixwell_cpp_m_step, 5},
+    {"_mixwell_cpp_sweep_gmm", (DL_FUNC) &_mixwell_cpp_sweep_gmm, 8},
+    {"_mixwell_cpp_sweep_kmeans", (DL_FUNC) &_mixwell_cpp_sweep_kmeans, 5},
     {"_mixwell_cpp_column_moments", (DL_FUNC) &_mixwell_cpp_column_moments, 2},
     {"_mixwell_cpp_count_distinct_rows", (DL_FUNC) &_mixwell_cpp_count_distinct_rows, 2},
     {"_mixwell_cpp_empty_rows", (DL_FUNC) &_mixwell_cpp_empty_rows, 1},

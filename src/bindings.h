@@ -25,19 +25,28 @@ Rcpp::List cpp_fit_gmm(const Rcpp::List& data, const Rcpp::List& model,
 Rcpp::List cpp_fit_vb(const Rcpp::List& data, const Rcpp::List& model,
                       const Rcpp::List& request, const Rcpp::List& session);
 
+// The mixture that one M-step makes of n x k responsibilities.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_m_step(const Rcpp::List& data,
+                      const Rcpp::NumericMatrix& responsibilities,
+                      const Rcpp::List& model, const Rcpp::List& request,
+                      const Rcpp::List& session);
+
 // ---- Sweeps over k, in bindings/sweep.cpp. R's function `rank` turns the
-// candidates' results into one score each. The lowest is returned in full.
+// candidates' results into one score each. The lowest is returned in full,
+// as `best`. With `keeps_all`, so is every run, in `fits`.
 
 // Each of `requests` has the number of its `model` in `models`. R's function
 // `finalists` names the candidates that get a full search next.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_sweep_gmm(const Rcpp::List& data, SEXP test_data,
                          const Rcpp::List& models, const Rcpp::List& requests,
-                         SEXP rank, SEXP finalists, const Rcpp::List& session);
+                         SEXP rank, SEXP finalists, bool keeps_all,
+                         const Rcpp::List& session);
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_sweep_kmeans(const Rcpp::List& data, const Rcpp::List& requests,
-                            const Rcpp::Function& rank,
+                            const Rcpp::Function& rank, bool keeps_all,
                             const Rcpp::List& session);
 
 // ---- The data alone, in bindings/rows.cpp

@@ -51,7 +51,7 @@ class Session : public Workers {
 Mixture read_mixture(const Rcpp::List& mixture);
 
 // A request has `k`, `init`, `restarts`, the `given` starts, `seed`, `control`,
-// `quick`, and optionally the function `report`.
+// `quick`, `textbook`, and optionally the function `report`.
 Random read_seed(const Rcpp::List& request);
 kmeans::Request read_kmeans_request(const Rcpp::List& request);
 Request read_mixture_request(const Rcpp::List& request);

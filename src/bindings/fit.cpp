@@ -1,4 +1,4 @@
-// The three fits.
+// The three fits, and one M-step on its own.
 #include "bindings.h"
 #include "bindings/models.h"
 #include "search/kmeans.h"
@@ -53,6 +53,26 @@ Rcpp::List cpp_fit_vb(const Rcpp::List& data, const Rcpp::List& model,
   result["alpha"] = write_vector(Rcpp::as<double>(model["alpha"]) +
                                  fit.winner().estimate.counts);
   return result;
+} catch (const Degenerate& failure) {
+  return write_failure(failure);
+}
+
+Rcpp::List cpp_m_step(const Rcpp::List& data,
+                      const Rcpp::NumericMatrix& responsibilities,
+                      const Rcpp::List& model, const Rcpp::List& request,
+                      const Rcpp::List& session) try {
+  Session workers(session);
+  const Data given(data);
+  ModelReader reader(given.source(), request, workers);
+  const BoundModel em = reader.read_em(model);
+  // A component's statistics are those of all the rows, weighted by its column.
+  Rows rows = given.source().rows();
+  Statistics statistics;
+  for (int c = 0; c < responsibilities.ncol(); ++c) {
+    rows.weights = &responsibilities(0, c);
+    statistics.push_back(statistics_of(*em.model, rows)[0]);
+  }
+  return write_mixture(em.model->start(statistics, nullptr).mixture);
 } catch (const Degenerate& failure) {
   return write_failure(failure);
 }

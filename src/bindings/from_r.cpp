@@ -35,11 +35,12 @@ Control read_control(const Rcpp::List& request) {
   control.gain_per_row = Rcpp::as<double>(given["tol"]);
   control.accelerate = Rcpp::as<bool>(given["accelerate"]);
   control.keep_path = Rcpp::as<bool>(given["keep_path"]);
+  control.is_textbook = Rcpp::as<bool>(request["textbook"]);
   SEXP report = optional(request, "report");
   if (Rf_isNull(report) != 0) return control;
   control.report = [report](const History& history) {
-    const Rcpp::Function show(report);
-    show(history.origin, history.objective);
+    const Rcpp::Function observe(report);
+    return Rcpp::as<bool>(observe(history.origin, history.objective));
   };
   return control;
 }

@@ -128,14 +128,16 @@ Rcpp::List describe_floor(const gaussian::Gaussian& family,
                             _["at_floor"] = at_floor);
 }
 
-// From a structure's `code`, `ridge`, and the `known` means and covariances.
+// From a structure's `code`, `ridge`, `scale`, and the `known` means and
+// covariances.
 BoundFamily for_em(const Rcpp::List& given, DataBlock& data) {
   const auto code = Rcpp::as<std::string>(given["code"]);
   const bool unit = code == "fixed";
   gaussian::Settings settings{gaussian::Structure(unit ? "EEI" : code),
                               unit,
                               Rcpp::as<double>(given["ridge"]),
-                              {}};
+                              {},
+                              read_vector(optional(given, "scale"))};
   for (const Rcpp::List part : Rcpp::List(given["known"])) {
     settings.known.push_back(
         {read_vector(optional(part, "mean")),

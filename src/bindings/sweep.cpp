@@ -23,6 +23,20 @@ RowNumbers reported_runs(const AnyFit& fit, Init init) {
   return all;
 }
 
+// Appends each reported run as a fit of its own, or NULL if it failed.
+template <class AnyFit, class Write>
+void write_each_run(const AnyFit& fit, Init init, const Write& write,
+                    std::vector<Rcpp::RObject>& written) {
+  for (const size_t r : reported_runs(fit, init)) {
+    AnyFit one;
+    one.runs =
+        init == Init::search ? fit.runs : decltype(fit.runs){fit.runs[r]};
+    one.best = init == Init::search ? r : 0;
+    written.emplace_back();
+    if (one.has_winner()) written.back() = write(one);
+  }
+}
+
 // One row for each reported run. Scores are totals over the rows.
 Rcpp::List score_runs(const std::vector<MixtureSearch>& candidates,
                       const Rows* test, const arma::vec& least,
@@ -87,7 +101,8 @@ Rcpp::List describe_runs(const std::vector<kmeans::Fit>& fits, Init init) {
 
 Rcpp::List cpp_sweep_gmm(const Rcpp::List& data, SEXP test_data,
                          const Rcpp::List& models, const Rcpp::List& requests,
-                         SEXP rank, SEXP finalists, const Rcpp::List& session) {
+                         SEXP rank, SEXP finalists, bool keeps_all,
+                         const Rcpp::List& session) {
   Session workers(session);
   const Data given(data);
   const Source& source = given.source();
@@ -119,17 +134,27 @@ Rcpp::List cpp_sweep_gmm(const Rcpp::List& data, SEXP test_data,
   sweep(source, candidates, Rf_isNull(finalists) == 0 ? ask : nullptr,
         read_seed(requests[0]));
   const Rcpp::List runs = score();
-  if (Rf_isNull(rank) != 0) return Rcpp::List::create(_["runs"] = runs);
+  const auto writer = [&](size_t c) {
+    return [&, c](const Fit& fit) {
+      return model_of(requests[static_cast<R_xlen_t>(c)]).write(fit);
+    };
+  };
+  std::vector<Rcpp::RObject> kept;
+  for (size_t c = 0; keeps_all && c < candidates.size(); ++c) {
+    write_each_run(candidates[c].fit, candidates[c].request.init, writer(c),
+                   kept);
+  }
+  Rcpp::List result = Rcpp::List::create(_["runs"] = runs, _["fits"] = kept);
+  if (Rf_isNull(rank) != 0) return result;
   const Rcpp::RObject scores = Rcpp::Function(rank)(runs);
   const size_t best = read_vector(scores).index_min();
-  if (!candidates[best].has_fit()) return Rcpp::List::create(_["runs"] = runs);
-  const BoundModel& model = model_of(requests[static_cast<R_xlen_t>(best)]);
-  return Rcpp::List::create(_["runs"] = runs,
-                            _["best"] = model.write(candidates[best].fit));
+  if (candidates[best].has_fit())
+    result["best"] = writer(best)(candidates[best].fit);
+  return result;
 }
 
 Rcpp::List cpp_sweep_kmeans(const Rcpp::List& data, const Rcpp::List& requests,
-                            const Rcpp::Function& rank,
+                            const Rcpp::Function& rank, bool keeps_all,
                             const Rcpp::List& session) {
   Session workers(session);
   const Data given(data);
@@ -144,8 +169,19 @@ Rcpp::List cpp_sweep_kmeans(const Rcpp::List& data, const Rcpp::List& requests,
 
   const Rcpp::RObject answer = rank(describe_runs(fits, asked[0].init));
   const arma::vec scores = read_vector(answer);
-  if (scores.empty() || !std::isfinite(scores.min())) return {};
+  const auto writer = [&](size_t c) {
+    return [&, c](kmeans::Fit& fit) {
+      return write_kmeans_fit(source, fit, asked[c].init != Init::given,
+                              asked[c].control, workers);
+    };
+  };
+  std::vector<Rcpp::RObject> kept;
+  for (size_t c = 0; keeps_all && c < fits.size(); ++c) {
+    write_each_run(fits[c], asked[c].init, writer(c), kept);
+  }
+  Rcpp::List result = Rcpp::List::create(_["fits"] = kept);
+  if (scores.empty() || !std::isfinite(scores.min())) return result;
   const size_t best = scores.index_min();
-  return write_kmeans_fit(source, fits[best], asked[best].init != Init::given,
-                          asked[best].control, workers);
+  result["best"] = writer(best)(fits[best]);
+  return result;
 }

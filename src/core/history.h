@@ -32,8 +32,12 @@ struct Control {
   bool is_approximate = false;
   bool accelerate = true;
   bool keep_path = false;
-  // If set, hears of each iteration. Such runs stay on the calling thread.
-  std::function<void(const History&)> report;
+  // Whether the best objective wins among starts, even with a spurious
+  // component.
+  bool is_textbook = false;
+  // If set, hears of each iteration, and returns whether the run is to stop.
+  // Such runs stay on the calling thread.
+  std::function<bool(const History&)> report;
 
   // For the trial runs of a search.
   Control quiet() const {

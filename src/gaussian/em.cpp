@@ -8,9 +8,26 @@
 #include "mixture/em.h"
 
 namespace mixwell::gaussian {
+namespace {
+
+// The covariances after each column is multiplied by its factor.
+void rescale(Covariances& covariances, const arma::vec& factors) {
+  for (Covariance& matrix : covariances) {
+    matrix =
+        matrix.is_full()
+            ? Covariance(Form::full, matrix.entries() % (factors * factors.t()))
+            : Covariance::diagonal(matrix.variances() % arma::square(factors));
+  }
+}
+
+}  // namespace
 
 MaximumLikelihood::MaximumLikelihood(const Block& block, Settings settings)
     : Gaussian(block, settings.structure), settings_(std::move(settings)) {
+  if (!settings_.scale.empty() && structure_.is_spherical()) {
+    const arma::vec variance = arma::square(settings_.scale);
+    floor_ = variance * arma::min(columns().floor / variance);
+  }
   for (const Known& given : settings_.known) {
     if (given.covariance.empty()) continue;
     is_pooled_ = false;
@@ -60,18 +77,38 @@ Normals MaximumLikelihood::maximise(size_t k, MomentsOf moments_of,
 
   // 9.25, under the structure and the floor
   scatters.counts.resize(learnt.size());
-  Covariances covariances = estimate_covariances(
-      structure_, scatters, columns().floor, earlier, block_.workers);
+  Covariances covariances =
+      estimate_structured(std::move(scatters), std::move(earlier));
   for (size_t l = 0; l < learnt.size(); ++l) {
     Covariance& covariance = normals[learnt[l]].covariance =
         std::move(covariances[l]);
     if (scatter_form_ == Form::full)
       covariance = std::move(covariance).as(Form::full);
-    if (ridge > 0)
-      covariance += Covariance::spherical(d(), ridge).as(covariance.form());
+    if (ridge == 0) continue;
+    const Covariance added =
+        settings_.scale.empty()
+            ? Covariance::spherical(d(), ridge)
+            : Covariance::diagonal(ridge * arma::square(settings_.scale));
+    covariance += added.as(covariance.form());
   }
   normals.invert(is_pooled_, block_.workers);
   return normals;
+}
+
+Covariances MaximumLikelihood::estimate_structured(Scatters scatters,
+                                                   Covariances earlier) const {
+  if (settings_.scale.empty()) {
+    return estimate_covariances(structure_, scatters, columns().floor, earlier,
+                                block_.workers);
+  }
+  const arma::vec& sd = settings_.scale;
+  rescale(scatters.matrices, 1 / sd);
+  rescale(earlier, 1 / sd);
+  Covariances covariances = estimate_covariances(
+      structure_, scatters, columns().floor / arma::square(sd), earlier,
+      block_.workers);
+  rescale(covariances, sd);
+  return covariances;
 }
 
 void MaximumLikelihood::start(const Statistics& statistics,

@@ -19,6 +19,8 @@ struct Settings {
   bool unit_covariance = false;
   double ridge = 0;
   std::vector<Known> known;  // of the first components
+  // If given, the structure and the ridge apply to the columns divided by it.
+  arma::vec scale;
 };
 
 class MaximumLikelihood final : public Gaussian {
@@ -32,6 +34,9 @@ class MaximumLikelihood final : public Gaussian {
   void adopt(const Mixture& given, double n, Mixture& mixture) const override;
   bool is_monotone() const override { return settings_.ridge == 0; }
   size_t count_parameters(size_t k) const override;
+  bool depends_on_units() const override {
+    return settings_.scale.empty() && Gaussian::depends_on_units();
+  }
   Shared<Family> for_part(const Estimate& whole) const override;
 
   bool is_constrained(size_t c) const override;
@@ -53,6 +58,7 @@ class MaximumLikelihood final : public Gaussian {
   template <class MomentsOf>
   Normals maximise(size_t k, MomentsOf moments_of, const Mixture* previous,
                    double ridge) const;
+  Covariances estimate_structured(Scatters scatters, Covariances earlier) const;
   void keep_better_covariances(const Statistics& statistics,
                                const Mixture& previous, Normals& normals) const;
   Moments fitted_moments(const Component& component, double count) const;

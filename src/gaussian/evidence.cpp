@@ -91,7 +91,7 @@ Shared<Family> MaximumLikelihood::for_evidence(const Mixture& mixture,
   const Precision precision(pooled.value());
   if (!precision.exists()) throw Degenerate("a covariance was singular");
 
-  const char* diagonal = structure_.is_spherical() ? "VII" : "VVI";
+  const char* diagonal = depends_on_units() ? "VII" : "VVI";
   Prior prior;
   prior.beta = policy.beta;
   prior.has_heavy_tails = true;

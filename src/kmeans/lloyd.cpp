@@ -5,7 +5,7 @@ namespace mixwell::kmeans {
 void Run::record(double error, const Control& control) {
   history.objective.push_back(error);
   if (control.keep_path) path.push_back(centres);
-  if (control.report) control.report(history);
+  if (control.report && control.report(history)) history.converged = true;
 }
 
 void Run::renumber(const arma::uvec& order) {

@@ -163,7 +163,7 @@ void Run::record(double bound, const Control& control) {
   history.objective.push_back(summary.score.log_likelihood - estimate.penalty);
   lower_bound.push_back(bound);
   if (control.keep_path) path.push_back(estimate.mixture);
-  if (control.report) control.report(history);
+  if (control.report && control.report(history)) gain_to_come_ = 0;
 }
 
 void Run::assess(const Problem& problem) {

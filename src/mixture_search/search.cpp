@@ -57,6 +57,9 @@ Fit fit_from_starts(const Problem& problem, const Request& request,
   problem.source.for_each_run(fit.runs.size(), workers, run_one,
                               control.report != nullptr);
   fit.choose_winner();
+  for (size_t s = 0; control.is_textbook && s < fit.runs.size(); ++s) {
+    if (fit.runs[s].objective() > fit.winner().objective()) fit.best = s;
+  }
   return fit;
 }
 

@@ -187,8 +187,9 @@ void sweep(const Source& source, std::vector<MixtureSearch>& candidates,
   Workers& workers = candidates[0].model.workers();
   const size_t count = candidates.size();
   const auto for_each_candidate = [&](const auto& step) {
-    source.for_each_run(count, workers,
-                        [&](size_t c) { step(candidates[count - 1 - c]); });
+    source.for_each_run(
+        count, workers, [&](size_t c) { step(candidates[count - 1 - c]); },
+        candidates[0].request.control.report != nullptr);
   };
   source.run_fit(workers, [&] {
     if (candidates[0].request.init != Init::search) {

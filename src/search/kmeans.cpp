@@ -200,13 +200,15 @@ std::vector<Fit> sweep(const Source& source,
   const arma::vec mean = reference_point(source, workers);
   std::vector<Fit> fits(count);
   if (requests[0].init != Init::search) {
-    source.for_each_run(count, workers, [&](size_t turn) {
+    const auto fit_one = [&](size_t turn) {
       const size_t c = count - 1 - turn;  // the most costly first
       fits[c] =
           fit_from_starts(source, requests[c], mean, random.stream(c), workers);
       if (count > 1)
         fits[c].final_assignment.reset();  // it has a label for every row
-    });
+    };
+    source.for_each_run(count, workers, fit_one,
+                        requests[0].control.report != nullptr);
     return fits;
   }
 

@@ -73,3 +73,35 @@ test_that("tied components very far apart keep their covariance's digits", {
   fit <- hushed(fit_gmm(x, 2, "tied", start, control = steps(1)))
   expect_same_em(fit, reference_em(x, start, 1, "tied"), 1e-11)
 })
+
+test_that("a standardised fit is the fit to z-scores, in the data's units", {
+  x <- with_missing(sweep(flowers, 2, c(1000, 1, 0.01, 5), "*"), 0.03)
+  z <- scale(x)
+  sds <- attr(z, "scaled:scale")
+  for (code in c("EII", "VII", "VEI", "VEV", "EVE", "VVV")) {
+    for (ridge in c(0, 0.1)) {
+      run <- function(x, ...) {
+        control <- fit_control(5, 0, ridge = ridge, textbook = TRUE)
+        hushed(fit_gmm(x, 3, code, iris$Species, control = control, ...))
+      }
+      fit <- run(x, standardize = TRUE)
+      expected <- run(z)
+      expect_close(fit$scale, sds)
+      expect_close(
+        fit$covariances, expected$covariances * c(tcrossprod(sds)), 1e-6
+      )
+      jacobian <- sum(colSums(!is.na(x)) * log(sds))
+      expect_close(fit$loglik + jacobian, expected$loglik, 1e-6)
+    }
+  }
+})
+
+test_that("standardising leaves a constant column as it is", {
+  run <- function(x, ...) {
+    hushed(fit_gmm(cbind(x, 5), 3, "spherical", iris$Species, ...))
+  }
+  fit <- run(flowers, standardize = TRUE)
+  expect_close(
+    fit$loglik + 150 * sum(log(fit$scale)), run(scale(flowers))$loglik
+  )
+})

@@ -95,3 +95,16 @@ test_that("a decimal comma is never also the mark between thousands", {
   printed(summary(select_k(faithful, 1:3)))
   expect_no_warning(ggplot2::ggplot_build(ggplot2::autoplot(spheres, "trace")))
 })
+
+test_that("rounding error prints as 0, and a small mean as itself", {
+  z <- scale(flowers)
+  for (fit in list(fit_gmm(z, 1), fit_kmeans(z, 1))) {
+    expect_true(any(model_centres(fit$model) != 0))
+    expect_true(all(summary(fit)$means == 0))
+    expect_false(any(grepl("e-1", capture.output(print(fit)))))
+  }
+  tiny <- cbind(faithful, small = faithful$waiting^2 * 1e-20)
+  for (fit in hushed(list(fit_gmm(tiny, 2), fit_kmeans(tiny, 2)))) {
+    expect_true(all(summary(fit)$means > 0))
+  }
+})

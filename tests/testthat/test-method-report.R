@@ -38,14 +38,23 @@ test_that("a report is one self-contained page with the fits' numbers", {
   expect_equal(list.files(folder), basename(file))
 
   page <- read_page(file)
-  expect_equal(count_matches(page, "<img src=\"data:image/png"), 9)
+  expect_equal(count_matches(page, "<img src=\"data:image/png"), 12)
   expect_equal(count_matches(page, "(src|href)=\"(?!data:|#)"), 0)
   expect_equal(count_matches(page, "<table"), 8)
   text <- page_text(page)
   expect_match(text, "150 rows and 4 columns")
   expect_match(text, "k = 3, as requested")
-  expect_match(text, "EM 3 -180.2 580.8 0.967", fixed = TRUE)
+  expect_match(text, "true classes -180.2 580.8 0.967", fixed = TRUE)
   expect_match(text, "within clusters is 78.85", fixed = TRUE)
+})
+
+test_that("methods meet at equal k, with their clusters numbered alike", {
+  skip_without_renderer()
+  withr::local_seed(1)
+  text <- page_text(report_page(iris, truth = "Species"))
+  expect_match(text, "K-means 2 BIC .* EM 2 .* K-means 3 .* EM 3 .* Bayes 3")
+  three <- page_text(report_page(iris, 3, "Species"))
+  expect_equal(count_matches(three, " 2 50 5[.]0"), 3)
 })
 
 test_that("names stay text, and what the fits say is listed", {

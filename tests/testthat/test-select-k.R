@@ -63,7 +63,7 @@ test_that("select_k() checks its arguments", {
     select_k(x, init = x[1:2, ]),
     select_k(x, method = "kmeans", covariance = "tied"),
     select_k(x, method = "kmeans", groups = two_truth),
-    select_k(x, standardize = TRUE),
+    select_k(x, keep = "every"),
     select_k(x, folds = 5),
     select_k(x, test = x),
     select_k(x, criterion = "test"),
