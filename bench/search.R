@@ -101,9 +101,10 @@ first_calls <- list(
 
 sections$`first-calls` <- function() {
   install_missing(labelled_packages)
-  panel <- panel_sets()
-  # On larger sets, one call of Mclust() takes many minutes.
-  sets <- Filter(\(set) length(set$x) < 5e4, c(panel, held_back_sets()))
+  # From 16 columns on, one call of Mclust() can take many minutes.
+  narrow <- function(sets) Filter(\(set) ncol(set$x) < 16, sets)
+  panel <- narrow(panel_sets())
+  sets <- c(panel, narrow(held_back_sets()))
   in_panel <- seq_along(sets) <= length(panel)
   title <- "Mean adjusted Rand index, and geometric mean time"
   tabulate_cases(title, names(first_calls), function(name) {
