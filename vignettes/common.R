@@ -6,6 +6,13 @@ knitr::opts_chunk$set(
   out.width = "100%", out.extra = 'style="border: 0"'
 )
 
+# A palette makes the figures a third as large, which keeps the installed
+# package within CRAN's limit.
+if (nzchar(Sys.which("pngquant"))) {
+  knitr::knit_hooks$set(pngquant = knitr::hook_pngquant)
+  knitr::opts_chunk$set(pngquant = "--nofs")
+}
+
 # Numbers in the text are rounded, and never in scientific notation.
 knitr::knit_hooks$set(inline = function(x) {
   if (is.numeric(x)) x <- vapply(x, format, "", digits = 3, big.mark = ",")
