@@ -33,6 +33,10 @@ cpp_count_distinct_rows <- function(data, limit) {
     .Call(`_mixwell_cpp_count_distinct_rows`, data, limit)
 }
 
+cpp_row_lengths <- function(data, session) {
+    .Call(`_mixwell_cpp_row_lengths`, data, session)
+}
+
 cpp_empty_rows <- function(data) {
     .Call(`_mixwell_cpp_empty_rows`, data)
 }
@@ -43,6 +47,10 @@ cpp_least_log_densities <- function(training, test, n, session) {
 
 cpp_nearest_centres <- function(data, centres, session) {
     .Call(`_mixwell_cpp_nearest_centres`, data, centres, session)
+}
+
+cpp_explain_sparse <- function(data, centres, log_weights, type, session) {
+    .Call(`_mixwell_cpp_explain_sparse`, data, centres, log_weights, type, session)
 }
 
 cpp_explain <- function(data, mixture, type, session) {

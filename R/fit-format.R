@@ -10,6 +10,8 @@ format_version <- 2L
 in_current_format <- function(object, call) {
   version <- .subset2(object, "format_version")
   if (identical(version, format_version)) {
+    # A saved fit may hold a sparse matrix, which needs its package's methods.
+    load_methods(.subset2(object, "data"), call)
     is_editable <- inherits(object, "mixwell_mixture")
     return(if (is_editable) follow_fields(object, call) else object)
   }
@@ -57,6 +59,7 @@ mixture_from_version_1 <- function(mixture, code = NULL) {
 }
 
 kmeans_from_version_1 <- function(fit) {
+  fit$distance <- "euclidean"
   fit$model <- kmeans_model_of(fit)
   fit
 }

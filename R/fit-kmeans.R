@@ -73,15 +73,17 @@
 #' fit_kmeans(iris[1:4], 3, init = iris[c(1, 51, 101), 1:4])$trace
 fit_kmeans <- function(x, k, init = "auto", restarts = NULL,
                        standardize = FALSE, weights = NULL,
-                       control = fit_control()) {
+                       control = fit_control(), distance = "euclidean") {
   call <- environment()
   k <- check_k(k, call)
   check_flag(standardize, call)
+  check_distance(distance, standardize, call)
   refuse_ridge(check_control(control, call), "K-means", call)
   init <- resolve_init(init, control, "kmeans", call)
   session <- new_session(call, control$threads, "K-means")
-  data <- prepare_data(x, session, call, weights)
+  data <- prepare_data(x, session, call, weights, distance = distance)
   check_distinct_rows(data, k, call)
+  check_centres_size(k, data, call)
   scale <- if (standardize) column_scales(data)
   request <- new_request(init, restarts, k, data, control, "kmeans", call)
 
@@ -91,7 +93,7 @@ fit_kmeans <- function(x, k, init = "auto", restarts = NULL,
   check_fitted(result, call)
   settings <- new_settings(
     k, init, restarts, control, request, data,
-    standardize = standardize
+    standardize = standardize, distance = distance
   )
   fit <- new_kmeans(result, data, scale, settings, session, match.call())
   warn_if_unconverged(fit)
@@ -116,6 +118,7 @@ new_kmeans <- function(result, data, scale, settings, session, call) {
     size = result$size,
     k = k,
     scale = scale,
+    distance = if (has_row_scales(data)) "cosine" else "euclidean",
     entries = varying_entries(data),
     initial = in_data_units(result$initial),
     path = if (length(result$path) > 0) lapply(result$path, in_data_units)
@@ -134,13 +137,18 @@ new_kmeans <- function(result, data, scale, settings, session, call) {
 kmeans_model_of <- function(fields) {
   new_kmeans_model(
     fields$centers, fields[["scale"]], fields$size, fields$tot.withinss,
-    fields$totss, fields$entries
+    fields$totss, fields$entries, identical(fields$distance, "cosine")
   )
 }
 
 total_squares <- function(data, scale) {
   squares <- column_squares(data)
-  sum(if (is.null(scale)) squares else squares / scale^2)
+  total <- sum(if (is.null(scale)) squares else squares / scale^2)
+  if (!has_row_scales(data)) {
+    return(total)
+  }
+  # About the direction of the mean, whose squared length is 1 - total / n.
+  2 * total / (1 + sqrt(max(0, 1 - total / data$n)))
 }
 
 column_squares <- function(data) {

@@ -86,7 +86,8 @@ fit_control <- function(max_iter = 2000, tol = if (is.null(stop)) 1e-8 else 0,
                         accelerate = !textbook,
                         variance_floor = if (textbook) 0 else "auto", ridge = 0,
                         keep_path = FALSE, threads = NULL, verbose = FALSE,
-                        prefer = "evidence", textbook = FALSE, stop = NULL) {
+                        prefer = "evidence", effort = 1, textbook = FALSE,
+                        stop = NULL) {
   call <- environment()
   check_flag(textbook, call)
   if (!is.null(stop) && !(is.function(stop) && length(formals(stop)) > 0)) {
@@ -102,7 +103,7 @@ fit_control <- function(max_iter = 2000, tol = if (is.null(stop)) 1e-8 else 0,
     threads = if (!is.null(threads)) check_count(threads, call),
     verbose = check_flag(verbose, call),
     prefer = check_choice(prefer, c("evidence", "likelihood"), call),
-    textbook = textbook, stop = stop
+    effort = check_effort(effort, call), textbook = textbook, stop = stop
   )
   if (textbook && accelerate) {
     abort(
@@ -115,6 +116,13 @@ fit_control <- function(max_iter = 2000, tol = if (is.null(stop)) 1e-8 else 0,
   }
   class(control) <- "mixwell_control"
   control
+}
+
+check_effort <- function(effort, call) {
+  if (check_number(effort, call) > 1000) {
+    abort_argument(effort, "effort", "a positive number up to 1,000", call)
+  }
+  as.double(effort)
 }
 
 check_floor <- function(floor, call) {

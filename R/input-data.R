@@ -3,21 +3,22 @@
 # A "data" list has the matrix `x` with every input row, and optionally
 # `weights`, `groups` and `labels` (integer codes, 0 for unknown). It also has
 # the `view` that C++ gets, that view's column `moments` and total `n`, and the
-# `source` of its passes (see input-source.R).
+# `source` of its passes (see input-source.R). For K-means, which names its
+# `distance`, `x` may be sparse and the rows may have `row_scales`.
 
 prepare_data <- function(x, session, call, weights = NULL, groups = NULL,
-                         labels = NULL) {
+                         labels = NULL, distance = NULL) {
   check_given(x, call)
   source <- source_of(x)
-  data <- source$prepare(x, session, call, weights, groups, labels)
+  data <- source$prepare(x, session, call, weights, groups, labels, distance)
   data$source <- source
   data
 }
 
-prepare_rows <- function(x, session, call, weights, groups, labels) {
+prepare_rows <- function(x, session, call, weights, groups, labels, distance) {
   arg <- "x"
   units <- column_units(x)
-  x <- as_points(x, arg, call)
+  x <- as_points(x, arg, call, keeps_sparse = !is.null(distance))
   check_not_empty(x, arg, call)
   data <- list(
     x = x,
@@ -32,25 +33,43 @@ prepare_rows <- function(x, session, call, weights, groups, labels) {
   data$identifiers <- warn_of_identifiers(x, data$moments, arg)
   warn_if_headless(x, data$moments, arg)
   data$has_missing <- any(data$moments$missing > 0)
-  data$view <- view_rows(data, drop_weightless = TRUE)
-  if (nrow(data$view$x) == 0) {
-    abort("{.arg {arg}} has no values: every entry is missing.", "data", call)
-  }
-  if (!is.null(data$weights)) {
-    data$moments <- cpp_column_moments(data$view, session)
-  }
+  data <- with_view(data, identical(distance, "cosine"), session, call)
 
   kept <- which(data$moments$weight > 0)
   if (length(kept) < ncol(x)) {
     data <- keep_columns(data, kept)
   }
   data$view$has_missing <- data$has_missing && anyNA(data$view$x)
-  check_variation(data$view$x, data$moments, arg, call)
+  if (!has_row_scales(data)) {
+    check_variation(data$view$x, data$moments, arg, call)
+  }
   data$columns <- describe_columns(
     colnames(data$x), length(kept), kept, ncol(x)
   )
   data$columns$units <- units[kept]
   data$n <- count_observations(data$view)
+  data
+}
+
+# Adds the `view`, and makes the `moments` its own.
+with_view <- function(data, on_sphere, session, call) {
+  if (on_sphere) {
+    # Empty columns are left out later, and would spoil every row's length.
+    filled <- data$moments$weight > 0
+    rows <- list(
+      x = if (all(filled)) data$x else data$x[, filled, drop = FALSE],
+      has_missing = any(data$moments$missing[filled] > 0)
+    )
+    data$row_scales <- with_row_scales(rows, session, "x", call)$row_scales
+  }
+  data$view <- view_rows(data, drop_weightless = TRUE)
+  if (nrow(data$view$x) == 0) {
+    what <- if (on_sphere) "missing or 0" else "missing"
+    abort("{.arg x} has no values: every entry is {what}.", "data", call)
+  }
+  if (!is.null(data$weights) || on_sphere) {
+    data$moments <- cpp_column_moments(data$view, session)
+  }
   data
 }
 
@@ -81,8 +100,8 @@ keep_columns <- function(data, kept) {
 
 # New rows for a model with the given columns.
 prepare_newdata <- function(x, columns, session, call, groups = NULL,
-                            arg = "newdata") {
-  x <- as_points(x, arg, call, columns)
+                            arg = "newdata", keeps_sparse = FALSE) {
+  x <- as_points(x, arg, call, columns, keeps_sparse)
   moments <- scan_columns(x, session, arg, call)
   list(
     x = x, moments = moments, has_missing = any(moments$missing > 0),
@@ -92,6 +111,7 @@ prepare_newdata <- function(x, columns, session, call, groups = NULL,
 
 scan_columns <- function(x, session, arg, call) {
   moments <- cpp_column_moments(list(x = x, has_missing = TRUE), session)
+  refuse_sparse_missing(x, moments, arg, call)
   if (any(moments$too_large > 0)) {
     j <- which(moments$too_large > 0)[1]
     row <- which(abs(x[, j]) > 1e100)[1]
@@ -113,7 +133,9 @@ scan_columns <- function(x, session, arg, call) {
 
 # Squares of smaller differences would underflow.
 check_variation <- function(x, moments, arg, call) {
-  for (j in which(moments$variance < 1e-200)) {
+  suspects <- moments$variance < 1e-200
+  if (is_sparse(x)) suspects <- suspects & diff(x@p) > 0
+  for (j in which(suspects)) {
     if (diff(range(x[, j], na.rm = TRUE)) > 0) {
       abort(
         c(
@@ -134,7 +156,8 @@ constant_columns <- function(data) {
 
 explain_constant_columns <- function(data) {
   constant <- constant_columns(data)
-  if (length(constant) > 0) {
+  # Terms that no document has are usual, as is a shared direction.
+  if (length(constant) > 0 && !is_sparse(data$x) && !has_row_scales(data)) {
     inform_columns(
       colnames(data$x), constant,
       "is constant, and says nothing about the clusters.",

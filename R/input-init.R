@@ -136,11 +136,12 @@ check_start_centres <- function(start, data, arg, call) {
       "init", call
     )
   }
+  if (has_row_scales(data)) check_directions(centres, arg, call)
   centres
 }
 
 is_centres <- function(start, k, data) {
-  if (is.matrix(start) || is.data.frame(start)) {
+  if (is.matrix(start) || is.data.frame(start) || needs_matrix_package(start)) {
     return(TRUE)
   }
   is.numeric(start) && length(start) != nrow(data$x) &&

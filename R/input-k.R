@@ -35,12 +35,25 @@ check_distinct_rows <- function(data, k, call) {
     abort(
       c(
         "{.arg k} is {format_count(k)}, but {.arg x} has only
-         {counted(distinct, 'distinct row')}.",
+         {counted(distinct, distinct_noun(data))}.",
         i = "Choose a {.arg k} of at most {format_count(distinct)}."
       ),
       "k", call
     )
   }
+}
+
+distinct_noun <- function(data) {
+  if (has_row_scales(data)) "distinct direction" else "distinct row"
+}
+
+# Centres are dense, and so can be far larger than sparse rows.
+check_centres_size <- function(k, data, call) {
+  check_size(
+    8 * k * data$columns$d, "The centres",
+    "Choose a smaller {.arg k}, or leave out the rarest columns.", call,
+    limit = if (is_sparse(data$x)) 1e9 else Inf
+  )
 }
 
 check_enough_groups <- function(data, k, call) {

@@ -7,6 +7,10 @@ warn_if_far_outside <- function(fit, data, arg) {
     return()
   }
   model <- fit$model
+  # A direction has no scale, and most of a sparse column is 0 on any.
+  if (isTRUE(model_traits(model)$on_sphere) || is_sparse(data$x)) {
+    return()
+  }
   centres <- model_centres(model)
   reach <- 3 * model_spread(model, fit)
   k <- nrow(centres)
@@ -41,6 +45,9 @@ warn_if_far_outside <- function(fit, data, arg) {
 }
 
 explain_dominant_column <- function(fit, data) {
+  if (has_row_scales(data) || is_sparse(data$x)) {
+    return()
+  }
   squares <- column_squares(data)
   j <- which.max(squares)
   others <- sum(squares[-j])

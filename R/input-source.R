@@ -1,7 +1,8 @@
 # Rows in memory and shards are the two sources of a pass. Each is a list of the
 # same functions, so that no caller has to ask which it has.
 #
-# * `prepare(x, session, call, weights, groups, labels)`: the "data" list.
+# * `prepare(x, session, call, weights, groups, labels, distance)`: the "data"
+#   list.
 # * `require_rows(what, call)`: refuses `what`, unless every row is at hand.
 # * `score(data, mixture, session)`: the log-likelihood and the log certainty.
 # * `sizes(data, mixture, cluster)`: each component's rows, or their weight.
@@ -23,7 +24,7 @@ memory_source <- function() {
 }
 
 score_in_memory <- function(data, mixture, session) {
-  cpp_explain(data$view, mixture, "loglik", session)
+  explain_rows(data$view, mixture, "loglik", session)
 }
 
 sizes_in_memory <- function(data, mixture, cluster) {

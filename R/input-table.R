@@ -2,9 +2,13 @@
 # plain matrix of doubles comes through uncopied.
 
 # With `columns` (see `describe_columns()`), returns just those, in that order.
-as_points <- function(x, arg, call, columns = NULL) {
+# With `keeps_sparse`, a sparse matrix becomes a dgCMatrix.
+as_points <- function(x, arg, call, columns = NULL, keeps_sparse = FALSE) {
   check_given(x, call, arg)
   load_methods(x, call)
+  if (needs_matrix_package(x)) {
+    return(points_from_matrix_package(x, arg, call, columns, keeps_sparse))
+  }
   if (is.data.frame(x)) {
     return(points_from_frame(x, arg, call, columns))
   }

@@ -1,13 +1,15 @@
-# A view is what C++ gets of the data: `x`, `weights`, `groups` and `labels`,
-# less the rows that take no part, and sorted by group. Its `rows` has their
-# places in the input, or is NULL if it is all of the input in order.
+# A view is what C++ gets of the data: `x`, `weights`, `groups`, `labels`
+# and `row_scales`, less the rows that take no part, and sorted by group. Its
+# `rows` has their places in the input, or is NULL if it is all of the input in
+# order.
 
 view_rows <- function(data, drop_weightless = FALSE) {
   view <- list(
     x = data$x, has_missing = data$has_missing, weights = data$weights,
-    groups = data$groups, labels = data$labels
+    groups = data$groups, labels = data$labels, row_scales = data$row_scales
   )
   absent <- c(
+    which(!is.finite(data$row_scales)),
     if (data$has_missing) cpp_empty_rows(view),
     if (drop_weightless && any(data$weights == 0)) which(data$weights == 0)
   )
@@ -22,7 +24,7 @@ subset_view <- function(view, rows) {
   list(
     x = view$x[rows, , drop = FALSE], has_missing = view$has_missing,
     weights = view$weights[rows], groups = view$groups[rows],
-    labels = view$labels[rows]
+    labels = view$labels[rows], row_scales = view$row_scales[rows]
   )
 }
 

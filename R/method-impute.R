@@ -27,6 +27,9 @@ impute <- function(fit, x = NULL, groups = NULL) {
   fit <- check_has_model(fit, call)
   session <- new_session(call)
   data <- rows_to_predict(fit, x, groups, session, call, arg = "x")
+  if (is_sparse(data$x)) {
+    return(if (is.null(x)) data$x else x)
+  }
   filled <- predict_rows(fit$model, data, "imputed", session)
   absent <- is.na(data$x)
   filled <- replace(data$x, absent, filled[absent])

@@ -34,9 +34,10 @@ logLik.mixwell_fit <- function(object, ...) {
   check_dots_empty(...)
   value <- object[["loglik"]]
   if (is.null(value)) {
-    view <- view_rows(training_data(object), drop_weightless = TRUE)
     session <- new_session(environment())
-    value <- cpp_explain(view, as_mixture(object$model), "loglik", session)[1]
+    data <- model_rows(object$model, training_data(object), session)
+    view <- view_rows(data, drop_weightless = TRUE)
+    value <- explain_rows(view, as_mixture(object$model), "loglik", session)[1]
   }
   df <- object[["df"]]
   if (is.null(df)) {
@@ -73,6 +74,11 @@ fitted.mixwell_fit <- function(object, method = "centers", ...) {
   if (method == "classes") {
     return(object$cluster)
   }
+  check_size(
+    8 * length(object$cluster) * object$columns$d, "Every row's centre",
+    "Use {.code method = \"classes\"}, with {.fn coef}.", environment(),
+    limit = if (is_sparse(object$data)) 2e9 else Inf
+  )
   values <- model_centres(object$model)[object$cluster, , drop = FALSE]
   rownames(values) <- names(object$cluster)
   values

@@ -83,9 +83,12 @@ rows_to_predict <- function(object, newdata, groups, session, call,
   }
   if (!is.null(newdata)) {
     columns <- model_columns(object)
-    data <- prepare_newdata(newdata, columns, session, call, groups, arg)
+    data <- prepare_newdata(
+      newdata, columns, session, call, groups, arg,
+      isTRUE(model_traits(object$model)$takes_sparse)
+    )
     if (checks_range) warn_if_far_outside(object, data, arg)
-    return(data)
+    return(model_rows(object$model, data, session, arg, call))
   }
   check_has_rows(object, call)
   if (is.null(object$data) || !is.null(groups)) {
@@ -117,7 +120,7 @@ prediction_view <- function(data) {
 
 # `type` may also be "imputed".
 predict_rows <- function(model, data, type, session) {
-  view <- prediction_view(data)
+  view <- prediction_view(model_rows(model, data, session))
   values <- model_predict(model, view, type, session)
   if (type == "prob") {
     dimnames(values) <- list(NULL, seq_len(ncol(values)))

@@ -76,8 +76,12 @@ print.mixwell_summary <- function(x, digits = 4, ...) {
 print.mixwell_fit <- function(x, digits = 4, ...) {
   fit <- in_current_format(x, environment())
   write_wrapped(c(describe_fit(fit), ""))
-  leading <- cbind(size = fit$size, proportion = fit[["proportions"]])
-  print_clusters(leading, shown_centres(fit$model, fit), digits)
+  if (is_sparse(fit[["data"]])) {
+    print_leading_columns(fit)
+  } else {
+    leading <- cbind(size = fit$size, proportion = fit[["proportions"]])
+    print_clusters(leading, shown_centres(fit$model, fit), digits)
+  }
   invisible(x)
 }
 
@@ -130,6 +134,25 @@ print_clusters <- function(leading, centres, digits, most_rows = 12) {
   hidden <- hidden[hidden > 0]
   if (length(hidden) > 0) {
     rest <- paste(mapply(counted, hidden, names(hidden)), collapse = " and ")
+    write_wrapped(paste0("... and ", rest, ": see coef()"))
+  }
+}
+
+print_leading_columns <- function(fit, most_rows = 12) {
+  rows <- seq_len(min(fit$k, most_rows))
+  names <- encodeString(column_names(model_centres(fit$model)))
+  left <- paste(
+    format(c("", rows)),
+    format(c("size", format(fit$size[rows], digits = 4)), justify = "right")
+  )
+  room <- getOption("width") - nchar(left[1])
+  listed <- vapply(leading_columns(fit, 10)[rows], function(columns) {
+    fits <- cumsum(nchar(names[columns], "width") + 2) <= room
+    toString(names[columns][fits])
+  }, "")
+  writeLines(paste(left, c("leading columns", listed)))
+  if (fit$k > most_rows) {
+    rest <- counted(fit$k - most_rows, "more cluster")
     write_wrapped(paste0("... and ", rest, ": see coef()"))
   }
 }

@@ -30,11 +30,11 @@ silhouette.mixwell_fit <- function(x, dist = NULL, ...) { # nolint: object_name.
   if (is.null(dist)) {
     check_has_rows(x, call)
     check_size(
-      4 * n^2, "The distances between the rows",
+      (if (is_sparse(x$data)) 32 else 4) * n^2, "The distances between the rows",
       "Take the silhouette of a sample of the rows and their clusters.", call
     )
-    points <- scale_centres(x$data[placed, , drop = FALSE], x[["scale"]])
-    dist <- stats::dist(points)
+    points <- fitted_points(x, call)[placed, , drop = FALSE]
+    dist <- row_distances(points, x[["scale"]])
   } else if (!inherits(dist, "dist") || attr(dist, "Size") != n) {
     expected <- paste("the result of dist() on the", n, "fitted rows")
     abort_argument(dist, "dist", expected, call)
@@ -51,4 +51,14 @@ silhouette.mixwell_fit <- function(x, dist = NULL, ...) { # nolint: object_name.
     )
   }
   cluster::silhouette(unname(x$cluster[placed]), dist)
+}
+
+row_distances <- function(x, scale) {
+  if (!is_sparse(x)) {
+    return(stats::dist(scale_centres(x, scale)))
+  }
+  if (!is.null(scale)) x <- x %*% Matrix::Diagonal(x = 1 / scale)
+  products <- as.matrix(Matrix::tcrossprod(x))
+  squares <- outer(diag(products), diag(products), "+") - 2 * products
+  stats::as.dist(sqrt(pmax(squares, 0)))
 }

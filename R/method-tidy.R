@@ -124,10 +124,12 @@ augment_fit <- function(fit, data, newdata, groups, call) {
     added$.class <- added$.cluster
     added$.uncertainty <- 1 - prob[cbind(seq_along(cluster), cluster)]
   }
-  tidy_table(
-    if (is.matrix(table)) matrix_columns(table, "X") else as.list(table),
-    before = row_name_column(table), after = added
-  )
+  columns <- if (is.matrix(table)) {
+    matrix_columns(table, "X")
+  } else if (!is_sparse(table)) {
+    as.list(table)
+  }
+  tidy_table(columns, before = row_name_column(table), after = added)
 }
 
 # `points` is the matrix that the model sees. It stands in for a vector.
@@ -145,7 +147,7 @@ table_to_augment <- function(data, newdata, points, call) {
       data, "data", expected, call, "Give other rows as {.arg newdata}."
     )
   }
-  if (is_table(data)) data else as_points(data, "data", call)
+  if (is_table(data)) data else as_points(data, "data", call, NULL, TRUE)
 }
 
 row_name_column <- function(table) {

@@ -9,6 +9,8 @@
 #' @returns A list with any of:
 #'   * `soft`: whether rows have responsibilities, and clusters covariances.
 #'   * `takes_groups`: whether rows can be tied to one component.
+#'   * `takes_sparse`: whether sparse rows stay sparse.
+#'   * `on_sphere`: whether rows are scaled to length 1.
 #'   * `standardize`: whether plots use z-scores, or `NULL` to let the data say.
 #'   * `objective`: the name of the column in a fit's `trace`, with the `title`
 #'     of its axis, and whether that shows it `per_row` by default.

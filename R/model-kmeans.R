@@ -7,8 +7,10 @@
 #' @param size Numeric vector of the k clusters' sizes.
 #' @param sse,totss The sums of squares within the clusters, and in all.
 #' @param entries The observed weight in each column, or 0 in a constant one.
+#' @param on_sphere Whether the distance is the cosine's.
 #' @noRd
-new_kmeans_model <- function(centres, scale, size, sse, totss, entries) {
+new_kmeans_model <- function(centres, scale, size, sse, totss, entries,
+                             on_sphere) {
   variances <- 1
   if (totss > 0) {
     # A perfect fit keeps a tiny variance, to stay finite. A constant column
@@ -21,10 +23,23 @@ new_kmeans_model <- function(centres, scale, size, sse, totss, entries) {
   }
   model <- list(
     centres = centres, scale = scale, proportions = size / sum(size),
-    variances = rep_len(variances, ncol(centres))
+    variances = rep_len(variances, ncol(centres)), on_sphere = on_sphere
   )
   class(model) <- "mixwell_kmeans_model"
   model
+}
+
+# As cpp_explain() does. Sparse rows come only with the mixture that stands for
+# K-means, whose components share one diagonal covariance.
+explain_rows <- function(view, mixture, type, session) {
+  if (!is_sparse(view$x)) {
+    return(cpp_explain(view, mixture, type, session))
+  }
+  sds <- sqrt(mixture_variances(mixture)[1, ])
+  cpp_explain_sparse(
+    scale_view(view, sds), scale_centres(model_centres(mixture), sds),
+    log(mixture$proportions) - sum(log(sqrt(2 * pi) * sds)), type, session
+  )
 }
 
 # lintr sees only the generics that are declared in the same file.
@@ -35,7 +50,7 @@ model_traits.mixwell_kmeans_model <- function(model) {
   list(
     soft = FALSE, takes_groups = FALSE, standardize = !is.null(model$scale),
     objective = objective_names[["kmeans"]], title = "Sum of squares",
-    per_row = TRUE
+    per_row = TRUE, takes_sparse = TRUE, on_sphere = model$on_sphere
   )
 }
 
@@ -68,7 +83,7 @@ as_mixture.mixwell_kmeans_model <- function(model) {
 #' @exportS3Method
 model_predict.mixwell_kmeans_model <- function(model, view, type, session) {
   if (type == "prob" || type == "log_density") {
-    return(model_predict(as_mixture(model), view, type, session))
+    return(explain_rows(view, as_mixture(model), type, session))
   }
   scale <- model$scale
   cluster <- cpp_nearest_centres(
@@ -88,7 +103,8 @@ describe_model.mixwell_kmeans_model <- function(model, fit) {
   list(
     title = paste0(
       "K-means: ", counted(fit$k, "cluster"),
-      if (!is.null(model$scale)) " of z-scores"
+      if (!is.null(model$scale)) " of z-scores",
+      if (model$on_sphere) " by cosine distance"
     ),
     objective = paste0(
       "Within-cluster sum of squares: ", format_objective(fit$tot.withinss),

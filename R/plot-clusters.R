@@ -35,7 +35,8 @@ plot_clusters <- function(x, cluster, centers = NULL, dims = NULL, truth = NULL,
     ),
     call
   )
-  data <- prepare_data(as_points(x, "x", call), new_session(call), call)
+  x <- as_points(x, "x", call, keeps_sparse = TRUE)
+  data <- prepare_data(x, new_session(call), call, distance = "euclidean")
   x <- data$x
   classes <- row_classes(cluster, nrow(x), "cluster", call)
   if (!is.null(data$view$rows)) classes[-data$view$rows] <- NA
@@ -44,6 +45,9 @@ plot_clusters <- function(x, cluster, centers = NULL, dims = NULL, truth = NULL,
   means <- class_means(x, codes)
   filled <- function(rows) {
     values <- x[rows, , drop = FALSE]
+    if (!anyNA(values)) {
+      return(values)
+    }
     absent <- is.na(values)
     replace(values, absent, means[codes[rows], , drop = FALSE][absent])
   }
@@ -83,7 +87,8 @@ class_means <- function(x, codes) {
   labelled <- !is.na(codes)
   rows <- x[labelled, , drop = FALSE]
   if (!anyNA(rows)) {
-    return(rowsum(rows, codes[labelled]) / tabulate(codes))
+    add_up <- if (is_sparse(x)) sparse_row_sums else rowsum
+    return(add_up(rows, codes[labelled]) / tabulate(codes))
   }
   means <- rowsum(rows, codes[labelled], na.rm = TRUE) /
     rowsum(1 - is.na(rows), codes[labelled])

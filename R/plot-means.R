@@ -1,11 +1,16 @@
 # The clusters' means, as images or as profiles.
 
 plot_means <- function(fit, options, call) {
-  shape <- image_shape(options$image, fit$columns$width, call)
-  if (is.null(shape)) {
-    draw_profiles(fit, fit_scene(fit, options, call))
-  } else {
+  image <- options$image
+  # A vocabulary's size is a square only by chance.
+  if (is.null(image) && is_sparse(fit$data)) image <- FALSE
+  shape <- image_shape(image, fit$columns$width, call)
+  if (!is.null(shape)) {
     draw_images(fit, shape)
+  } else if (is_sparse(fit$data)) {
+    draw_leading_columns(fit)
+  } else {
+    draw_profiles(fit, fit_scene(fit, options, call))
   }
 }
 
@@ -25,23 +30,28 @@ image_shape <- function(image, d, call) {
   shape
 }
 
+# A panel for each cluster, headed by its share of the rows.
+cluster_facets <- function(fit, ncol, ...) {
+  shares <- paste0(signif(100 * proportions(fit$size), 2), "%")
+  titles <- paste0(seq_len(fit$k), " (", shares, ")")
+  ggplot2::facet_wrap(
+    "cluster",
+    ncol = ncol, ...,
+    labeller = ggplot2::as_labeller(function(i) titles[as.integer(i)])
+  )
+}
+
 draw_images <- function(fit, shape) {
   means <- model_centres(fit$model)
   # Empty columns were left out of the fit, but keep their place in the image.
   place <- fit$columns$kept[col(means)] - 1
-  shares <- paste0(signif(100 * proportions(fit$size), 2), "%")
-  titles <- paste0(seq_len(fit$k), " (", shares, ")")
   pixels <- new_frame(list(
     cluster = factor(row(means), seq_len(fit$k)), mean = c(means),
     row = place %/% shape[2] + 1, column = place %% shape[2] + 1
   ))
   ggplot2::ggplot(pixels, ggplot2::aes(.data$column, -.data$row)) +
     ggplot2::geom_raster(ggplot2::aes(fill = .data$mean)) +
-    ggplot2::facet_wrap(
-      "cluster",
-      ncol = max(5, ceiling(sqrt(1.6 * fit$k))),
-      labeller = ggplot2::as_labeller(function(i) titles[as.integer(i)])
-    ) +
+    cluster_facets(fit, max(5, ceiling(sqrt(1.6 * fit$k)))) +
     ggplot2::scale_fill_gradient("Mean", low = "white", high = "black") +
     ggplot2::coord_fixed(expand = FALSE) +
     ggplot2::labs(

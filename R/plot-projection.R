@@ -51,9 +51,13 @@ column_projection <- function(scene, columns) {
 # The columns' `means` and `scales`, and `rows` whose cross product is the
 # covariance of the scaled columns. Big data is sampled.
 column_spread <- function(scene) {
-  rows <- spread_rows(scene$present, max(2000, 2e6 %/% ncol(scene$x)))
+  width <- if (is_sparse(scene$x)) 100 else ncol(scene$x)
+  rows <- spread_rows(scene$present, max(2000, 2e6 %/% width))
   x <- scene$filled(rows)
   weights <- row_weights(scene, rows)
+  if (is_sparse(x)) {
+    return(sparse_spread(x, weights, scene$standardize))
+  }
   total <- sum(weights)
   # Measuring from a row makes a constant column exactly 0.
   first <- x[1, ]
@@ -66,20 +70,30 @@ column_spread <- function(scene) {
 
 scale_spread <- function(rows, means, standardize) {
   variances <- colSums(rows^2)
+  spread <- choose_scales(variances, standardize)
+  c(spread, list(
+    rows = rows / rep(spread$scales, each = nrow(rows)), means = means,
+    total = sum(variances / spread$scales^2)
+  ))
+}
+
+choose_scales <- function(variances, standardize) {
   if (is.null(standardize)) {
     # Otherwise the view would show one column and little else.
-    standardize <- ncol(rows) > 1 && max(variances) > 0.9 * sum(variances)
+    standardize <- length(variances) > 1 &&
+      max(variances) > 0.9 * sum(variances)
   }
-  scales <- ifelse(standardize & variances > 0, sqrt(variances), 1)
   list(
-    rows = rows / rep(scales, each = nrow(rows)), means = means,
-    scales = scales, standardize = standardize
+    scales = ifelse(standardize & variances > 0, sqrt(variances), 1),
+    standardize = standardize
   )
 }
 
 principal_projection <- function(spread) {
   x <- spread$rows
-  if (nrow(x) >= ncol(x)) {
+  if (is_sparse(x)) {
+    parts <- sparse_components(spread)
+  } else if (nrow(x) >= ncol(x)) {
     parts <- eigen(crossprod(x), symmetric = TRUE)
   } else {
     parts <- svd(rbind(x, 0), nu = 0, nv = 2)
@@ -89,7 +103,7 @@ principal_projection <- function(spread) {
   axes <- apply(parts$vectors[, 1:2], 2, function(axis) {
     axis * sign(axis[which.max(abs(axis))])
   })
-  shares <- pmax(parts$values[1:2], 0) / max(sum(parts$values), 1e-300)
+  shares <- pmax(parts$values[1:2], 0) / max(spread$total, 1e-300)
   list(
     axes = axes / spread$scales, origin = spread$means,
     columns = seq_len(ncol(x)),
@@ -101,6 +115,10 @@ principal_projection <- function(spread) {
 }
 
 project_points <- function(projection, x) {
+  if (is_sparse(x)) {
+    origin <- rep(projection$origin %*% projection$axes, each = nrow(x))
+    return(unname(as.matrix(x %*% projection$axes)) - origin)
+  }
   used <- projection$columns
   x <- x[, used, drop = FALSE] - rep(projection$origin[used], each = nrow(x))
   unname(x %*% projection$axes[used, , drop = FALSE])

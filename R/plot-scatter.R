@@ -10,9 +10,9 @@ scatter_frames <- function(scene, state, projection, level,
   points <- list(
     row = rows, x = position[, 1], y = position[, 2],
     cluster = codes(state$cluster[rows]),
-    imputed = unname(is.na(rowSums(
+    imputed = has_missing_entry(
       scene$x[rows, projection$columns, drop = FALSE]
-    )))
+    )
   )
   points$weight <- scene$weights[rows]
   points$wrong <- matched$wrong[rows]
@@ -37,6 +37,10 @@ scatter_frames <- function(scene, state, projection, level,
     centres = centre_frame(centres, shown, scene, extent),
     ellipses = ellipses, true = true
   )
+}
+
+has_missing_entry <- function(x) {
+  if (anyNA(x)) unname(is.na(rowSums(x))) else logical(nrow(x))
 }
 
 outline_components <- function(mixture, components, projection, level) {

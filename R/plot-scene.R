@@ -44,12 +44,13 @@ fit_scene <- function(fit, options, call, panels = 1) {
   if (is.null(options$standardize)) {
     options$standardize <- model_traits(fit$model)$standardize
   }
+  points <- fitted_points(fit, call)
   filled <- function(rows) {
-    x <- fit$data[rows, , drop = FALSE]
+    x <- points[rows, , drop = FALSE]
     if (anyNA(x)) impute(fit, x) else x
   }
   scene <- new_scene(
-    fit$data, unname(fit$cluster), as.character(seq_len(fit$k)), filled,
+    points, unname(fit$cluster), as.character(seq_len(fit$k)), filled,
     options, call, fit$weights
   )
   scene$panels <- panels

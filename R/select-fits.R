@@ -17,7 +17,8 @@ build_fit <- function(plan, data, result, candidate) {
   }
   if (plan$method == "kmeans") {
     scale <- if (plan$standardize) column_scales(data)
-    return(new_kmeans(result, data, scale, settings(), plan$session, call))
+    own <- settings(distance = plan$distance)
+    return(new_kmeans(result, data, scale, own, plan$session, call))
   }
   covariance <- call$covariance <- candidate$covariance
   new_gmm(

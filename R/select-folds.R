@@ -98,7 +98,8 @@ given_splits <- function(folds, data, unit, call) {
 cross_validate <- function(plan, data, splits, overlapping) {
   if (plan$keeps_all) {
     check_size(
-      8 * length(splits) * length(data$x), "The training rows of every fold",
+      length(splits) * as.double(utils::object.size(data$x)),
+      "The training rows of every fold",
       "Use fewer {.arg folds}, or {.code keep = \"best\"}.", plan$call
     )
   }

@@ -85,19 +85,22 @@ select_k <- function(x, k = 1:9, method = "gmm", covariance = "full",
                      criterion = "bic", folds = 10, test = NULL, ...,
                      init = "auto", restarts = NULL, standardize = FALSE,
                      weights = NULL, groups = NULL, labels = NULL,
-                     fixed = NULL, control = fit_control(), keep = "best") {
+                     fixed = NULL, control = fit_control(), keep = "best",
+                     distance = "euclidean") {
   call <- environment()
   check_dots_empty(...)
   k <- check_candidate_sizes(k, call)
   check_choice(method, c("gmm", "kmeans"), call)
   check_choice(criterion, c("bic", "icl", "aic", "cv", "test"), call)
   check_flag(standardize, call)
+  check_distance(distance, standardize, call)
   check_choice(keep, c("best", "all"), call)
   init <- resolve_init(init, check_control(control, call), method, call)
   check_selection_options(method, criterion, init, call, given = c(
     covariance = !missing(covariance), folds = !missing(folds),
     test = !is.null(test), groups = !is.null(groups), labels = !is.null(labels),
-    fixed = !is.null(fixed), ridge = control$ridge > 0
+    fixed = !is.null(fixed), ridge = control$ridge > 0,
+    distance = distance != "euclidean"
   ))
   check_given(x, call)
   if (criterion == "cv") {
@@ -105,7 +108,10 @@ select_k <- function(x, k = 1:9, method = "gmm", covariance = "full",
   }
   session <- new_session(call, control$threads, "Choosing k")
   labels <- code_labels(labels, max(k), call)
-  data <- prepare_data(x, session, call, weights, groups, labels)
+  data <- prepare_data(
+    x, session, call, weights, groups, labels, if (method == "kmeans") distance
+  )
+  check_centres_size(sum(k), data, call)
   check_total_weight(data, call)
   plan <- list(
     method = method, candidates = list_candidates(k, method, covariance, call),
@@ -114,8 +120,8 @@ select_k <- function(x, k = 1:9, method = "gmm", covariance = "full",
     ),
     highest_label = max(0L, data$labels),
     init = init, restarts = restarts, standardize = standardize,
-    control = control, keeps_all = keep == "all", session = session,
-    call = call, matched = match.call()
+    distance = distance, control = control, keeps_all = keep == "all",
+    session = session, call = call, matched = match.call()
   )
 
   overlapping <- inherits(folds, "mixwell_splits")
@@ -148,7 +154,7 @@ check_candidate_sizes <- function(k, call) {
 check_selection_options <- function(method, criterion, init, call, given) {
   needs <- c(
     covariance = "gmm", groups = "gmm", labels = "gmm", fixed = "gmm",
-    ridge = "gmm", folds = "cv", test = "test"
+    ridge = "gmm", distance = "kmeans", folds = "cv", test = "test"
   )
   unmet <- names(needs)[!needs %in% c(method, criterion)]
   unused <- unmet[given[unmet]][1]
@@ -198,7 +204,10 @@ list_candidates <- function(k, method, covariance, call) {
 }
 
 prepare_test <- function(test, data, session, call) {
-  test <- prepare_newdata(test, data$columns, session, call, arg = "test")
+  test <- prepare_newdata(
+    test, data$columns, session, call, NULL, "test", is_sparse(data$x)
+  )
+  if (has_row_scales(data)) test <- with_row_scales(test, session, "test", call)
   view <- view_rows(test)
   if (nrow(view$x) == 0) {
     abort("{.arg test} has no rows with values.", "data", call)

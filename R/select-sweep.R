@@ -26,7 +26,7 @@ sweep_candidates <- function(plan, data, test, thorough, ranking = NULL) {
     return(with_fits(list(runs = list(), fits = list())))
   }
   if (!is.null(test)) {
-    test$least <- cpp_least_log_densities(data$view, test, data$n, plan$session)
+    test$least <- least_log_densities(data, test, plan$session)
   }
   control <- plan$control
   control$verbose <- FALSE
@@ -43,6 +43,14 @@ sweep_candidates <- function(plan, data, test, thorough, ranking = NULL) {
     plan, data, test, requests, tried,
     if (!is.null(ranking)) function(runs) ranking(complete(runs))[tried]
   ))
+}
+
+# Directions have no gross outliers, and every sparse entry would seem one.
+least_log_densities <- function(data, test, session) {
+  if (has_row_scales(data) || is_sparse(data$x)) {
+    return(rep(-Inf, nrow(test$x)))
+  }
+  cpp_least_log_densities(data$view, test, data$n, session)
 }
 
 plan_spec <- function(covariance, plan, data) {
@@ -90,12 +98,12 @@ score_kmeans <- function(run, data, test, scale, session) {
   if (is.finite(run$sse)) {
     mixture <- as_mixture(new_kmeans_model(
       unscale_centres(run$centers, scale), scale, run$size, run$sse,
-      total_squares(data, scale), varying_entries(data)
+      total_squares(data, scale), varying_entries(data), has_row_scales(data)
     ))
     scores[1:2] <- data$source$score(data, mixture, session)
     scores[5] <- mixture_df(mixture)
     if (!is.null(test)) {
-      scores[3:4] <- cpp_score_held_out(test, mixture, session)
+      scores[3:4] <- score_held_out(test, mixture, session)
     }
   }
   names(scores) <- c("train", "log_certainty", "test", "test_sd", "df")
@@ -103,6 +111,15 @@ score_kmeans <- function(run, data, test, scale, session) {
     run[c("candidate", "start", "best", "note")], scores,
     sse = if (is.finite(run$sse)) run$sse else NA_real_
   )
+}
+
+score_held_out <- function(test, mixture, session) {
+  if (!is_sparse(test$x)) {
+    return(cpp_score_held_out(test, mixture, session))
+  }
+  densities <- explain_rows(test, mixture, "log_density", session)
+  weights <- if (is.null(test$weights)) 1 else test$weights
+  c(sum(weights * densities), stats::sd(densities))
 }
 
 # Adds an entry for each candidate that was not tried, and the sizes.
@@ -135,7 +152,7 @@ find_obstacles <- function(plan, data) {
     paste("there", verb, "only", counted(count, noun))
   }
   distinct <- cpp_count_distinct_rows(data$view, max(k))
-  reasons[k > distinct] <- only(distinct, "distinct row")
+  reasons[k > distinct] <- only(distinct, distinct_noun(data))
   groups <- count_groups(data$view)
   reasons[k > groups] <- only(groups, "group")
   known <- length(plan$known$components)

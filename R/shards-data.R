@@ -3,7 +3,11 @@
 # `uniform` rows are a uniform sample, in random order. Its `moments` and `n`
 # are exact, and its view's `shards` makes exact passes.
 
-prepare_shards <- function(shards, session, call, weights, groups, labels) {
+prepare_shards <- function(shards, session, call, weights, groups, labels,
+                           distance) {
+  if (identical(distance, "cosine")) {
+    refuse_with_shards("The cosine distance", call)
+  }
   given <- lengths(list(weights = weights, groups = groups, labels = labels))
   for (name in names(which(given > 0))) {
     refuse_with_shards(paste0("`", name, "`"), call)

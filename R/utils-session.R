@@ -68,13 +68,26 @@ new_progress <- function(activity, frame) {
         activity,
         format = paste(
           "{cli::pb_spin} {cli::pb_name}",
-          "{if (!is.na(cli::pb_total)) cli::pb_bar} {cli::pb_elapsed}"
+          "{if (!is.na(cli::pb_total)) cli::pb_bar} {cli::pb_status}",
+          "{cli::pb_elapsed}"
         ),
         auto_terminate = FALSE, .envir = frame
       )
     }
     total <- if (expected > 1) expected else NA
-    cli::cli_progress_update(set = done, total = total, id = bar)
+    cli::cli_progress_update(
+      set = done, total = total, status = describe_budget(done, total), id = bar
+    )
+  }
+}
+
+describe_budget <- function(done, total) {
+  if (is.na(total)) {
+    ""
+  } else if (done < total) {
+    sprintf("%d%% of the budget left", ceiling(100 * (1 - done / total)))
+  } else {
+    "converging"
   }
 }
 

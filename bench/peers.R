@@ -34,20 +34,28 @@ describe_machine <- function() {
   ))
 }
 
-# Runs a task of peers.py, and returns the words that it prints. They are NA if
-# there is no such Python.
+# Runs a task of peers.py, and returns the words that it prints.
 python <- function(task, x = NULL, ..., centres = NULL, intel = FALSE) {
+  arguments <- function(file) {
+    c(task, as.integer(intel), file, NROW(x), NCOL(x), ...)
+  }
+  values <- if (!is.null(x)) t(rbind(x, centres))
+  run_python("peers.py", values, arguments, intel)
+}
+
+# `arguments(file)` gives the script's, for the file that holds `values`. The
+# words are NA if there is no such Python.
+run_python <- function(script, values, arguments, intel = FALSE) {
   program <- Sys.getenv(if (intel) "MIXWELL_PYTHON_INTEL" else "MIXWELL_PYTHON")
   if (!nzchar(program) && !intel) program <- Sys.which("python3")
   file <- tempfile()
   on.exit(unlink(file))
-  writeBin(as.double(c(if (!is.null(x)) t(rbind(x, centres)))), file)
+  writeBin(as.double(values), file)
   output <- if (nzchar(program)) {
     # A current OpenBLAS is fastest when left to choose its own kernels.
     suppressWarnings(system2("env", c(
       "-u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE OMP_NUM_THREADS=2",
-      shQuote(program), shQuote(file.path(bench_dir, "peers.py")), task,
-      as.integer(intel), file, NROW(x), NCOL(x), ...
+      shQuote(program), shQuote(file.path(bench_dir, script)), arguments(file)
     ), stdout = TRUE, stderr = FALSE))
   }
   if (length(output) == 0) rep(NA, 2) else strsplit(output[1], " ")[[1]]

@@ -13,7 +13,7 @@ bench_dir <- dirname(normalizePath(script))
 sections <- list()
 for (file in c(
   "tools", "data", "peers", "passes", "optima", "unseen", "labelled", "search",
-  "ablation", "calls", "scaling", "shards"
+  "ablation", "calls", "scaling", "shards", "wide-data", "wide"
 )) {
   source(file.path(bench_dir, paste0(file, ".R")))
 }

@@ -116,6 +116,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_row_lengths
+Rcpp::NumericVector cpp_row_lengths(const Rcpp::List& data, const Rcpp::List& session);
+RcppExport SEXP _mixwell_cpp_row_lengths(SEXP dataSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_row_lengths(data, session));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_empty_rows
 std::vector<int> cpp_empty_rows(const Rcpp::List& data);
 RcppExport SEXP _mixwell_cpp_empty_rows(SEXP dataSEXP) {
@@ -148,6 +159,20 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type centres(centresSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_nearest_centres(data, centres, session));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_explain_sparse
+SEXP cpp_explain_sparse(const Rcpp::List& data, const Rcpp::NumericMatrix& centres, const Rcpp::NumericVector& log_weights, const std::string& type, const Rcpp::List& session);
+RcppExport SEXP _mixwell_cpp_explain_sparse(SEXP dataSEXP, SEXP centresSEXP, SEXP log_weightsSEXP, SEXP typeSEXP, SEXP sessionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type centres(centresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type log_weights(log_weightsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type type(typeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type session(sessionSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_explain_sparse(data, centres, log_weights, type, session));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -318,9 +343,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_mixwell_cpp_sweep_kmeans", (DL_FUNC) &_mixwell_cpp_sweep_kmeans, 5},
     {"_mixwell_cpp_column_moments", (DL_FUNC) &_mixwell_cpp_column_moments, 2},
     {"_mixwell_cpp_count_distinct_rows", (DL_FUNC) &_mixwell_cpp_count_distinct_rows, 2},
+    {"_mixwell_cpp_row_lengths", (DL_FUNC) &_mixwell_cpp_row_lengths, 2},
     {"_mixwell_cpp_empty_rows", (DL_FUNC) &_mixwell_cpp_empty_rows, 1},
     {"_mixwell_cpp_least_log_densities", (DL_FUNC) &_mixwell_cpp_least_log_densities, 4},
     {"_mixwell_cpp_nearest_centres", (DL_FUNC) &_mixwell_cpp_nearest_centres, 3},
+    {"_mixwell_cpp_explain_sparse", (DL_FUNC) &_mixwell_cpp_explain_sparse, 5},
     {"_mixwell_cpp_explain", (DL_FUNC) &_mixwell_cpp_explain, 4},
     {"_mixwell_cpp_log_predictive", (DL_FUNC) &_mixwell_cpp_log_predictive, 3},
     {"_mixwell_cpp_score_held_out", (DL_FUNC) &_mixwell_cpp_score_held_out, 3},

@@ -59,6 +59,10 @@ Rcpp::List cpp_column_moments(const Rcpp::List& data,
 double cpp_count_distinct_rows(const Rcpp::List& data, double limit);
 
 // [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_row_lengths(const Rcpp::List& data,
+                                    const Rcpp::List& session);
+
+// [[Rcpp::export(rng = false)]]
 std::vector<int> cpp_empty_rows(const Rcpp::List& data);
 
 // [[Rcpp::export(rng = false)]]
@@ -72,6 +76,14 @@ Rcpp::NumericVector cpp_least_log_densities(const Rcpp::List& training,
 Rcpp::IntegerVector cpp_nearest_centres(const Rcpp::List& data,
                                         const Rcpp::NumericMatrix& centres,
                                         const Rcpp::List& session);
+
+// As cpp_explain(), for sparse rows and Gaussians of unit variance. The
+// `log_weights` include the densities' constant.
+// [[Rcpp::export(rng = false)]]
+SEXP cpp_explain_sparse(const Rcpp::List& data,
+                        const Rcpp::NumericMatrix& centres,
+                        const Rcpp::NumericVector& log_weights,
+                        const std::string& type, const Rcpp::List& session);
 
 // `type` is "cluster", "log_density", "prob", "imputed" or "loglik".
 // [[Rcpp::export(rng = false)]]

@@ -24,6 +24,7 @@ arma::mat read_centres(const Rcpp::NumericMatrix& centres);
 
 // A view of a list with `x` (a double matrix, or a list of its columns),
 // `has_missing`, and optionally `scales`, `weights`, `labels` and `groups`.
+// With `row_scales` they lie on the sphere. A sparse `x` gives only its size.
 Rows read_rows(const Rcpp::List& data);
 
 // The same for a fit. If the list has `shards` (`n`, `mean`, `variance` and the

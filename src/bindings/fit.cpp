@@ -1,5 +1,6 @@
 // The three fits, and one M-step on its own.
 #include "bindings.h"
+#include "bindings/kmeans_data.h"
 #include "bindings/models.h"
 #include "search/kmeans.h"
 
@@ -9,9 +10,9 @@ using namespace mixwell::bindings;
 Rcpp::List cpp_fit_kmeans(const Rcpp::List& data, const Rcpp::List& request,
                           const Rcpp::List& session) try {
   Session workers(session);
-  const Data given(data);
-  const Source& source = given.source();
   const kmeans::Request asked = read_kmeans_request(request);
+  const KmeansData given(data, asked.k, false, workers);
+  const Source& source = given.source();
   const Random random = read_seed(request);
   kmeans::Fit fit;
   source.run_fit(workers, [&] {

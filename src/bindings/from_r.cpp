@@ -33,6 +33,7 @@ Control read_control(const Rcpp::List& request) {
   Control control;
   control.max_iter = read_count(given, "max_iter");
   control.gain_per_row = Rcpp::as<double>(given["tol"]);
+  control.effort = Rcpp::as<double>(given["effort"]);
   control.accelerate = Rcpp::as<bool>(given["accelerate"]);
   control.keep_path = Rcpp::as<bool>(given["keep_path"]);
   control.is_textbook = Rcpp::as<bool>(request["textbook"]);
@@ -67,7 +68,11 @@ size_t read_count(const Rcpp::List& list, const char* name) {
 Rows read_rows(const Rcpp::List& data) {
   SEXP x = data["x"];
   Rows rows;
-  if (TYPEOF(x) == VECSXP) {
+  if (Rf_isS4(x) != 0) {
+    const int* size = INTEGER_RO(Rcpp::S4(x).slot("Dim"));
+    rows.n = static_cast<size_t>(size[0]);
+    rows.d = static_cast<size_t>(size[1]);
+  } else if (TYPEOF(x) == VECSXP) {
     rows.d = static_cast<size_t>(Rf_xlength(x));
     rows.n = static_cast<size_t>(Rf_xlength(VECTOR_ELT(x, 0)));
     // R frees this when the call returns.
@@ -83,6 +88,8 @@ Rows read_rows(const Rcpp::List& data) {
   }
   rows.has_missing = Rcpp::as<bool>(data["has_missing"]);
   rows.scales = doubles_or_null(optional(data, "scales"));
+  rows.row_scales = doubles_or_null(optional(data, "row_scales"));
+  rows.on_sphere = rows.row_scales != nullptr;
   rows.weights = doubles_or_null(optional(data, "weights"));
   rows.labels = integers_or_null(optional(data, "labels"));
   rows.groups = integers_or_null(optional(data, "groups"));

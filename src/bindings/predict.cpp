@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "bindings.h"
+#include "bindings/kmeans_data.h"
 #include "bindings/models.h"
 #include "mixture/assignments.h"
 #include "mixture/held_out.h"
@@ -15,11 +16,41 @@ Rcpp::IntegerVector cpp_nearest_centres(const Rcpp::List& data,
                                         const Rcpp::NumericMatrix& centres,
                                         const Rcpp::List& session) {
   Session workers(session);
-  const Rows rows = read_rows(data);
+  const KmeansData given(data, static_cast<size_t>(centres.nrow()), true,
+                         workers);
+  const Rows& rows = given.source().rows();
   Rcpp::IntegerVector cluster(Rcpp::no_init(static_cast<R_xlen_t>(rows.n)));
-  kmeans::assign(rows, read_centres(centres),
-                 kernels::labels_from_one(cluster.begin()), workers);
+  kmeans::find_labels(rows, read_centres(centres), cluster.begin(), workers);
   return cluster;
+}
+
+SEXP cpp_explain_sparse(const Rcpp::List& data,
+                        const Rcpp::NumericMatrix& centres,
+                        const Rcpp::NumericVector& log_weights,
+                        const std::string& type, const Rcpp::List& session) {
+  Session workers(session);
+  const Rows rows = read_rows(data);
+  const arma::vec offsets = read_vector(log_weights);
+  arma::vec densities(rows.n);
+  arma::vec certainties(rows.n);
+  arma::mat probabilities(type == "prob" ? rows.n : 0, offsets.n_elem);
+  const auto explain_row = [&](size_t i, const double* distances) {
+    const arma::vec joint = offsets - arma::vec(distances, offsets.n_elem) / 2;
+    const arma::vec shares = arma::exp(joint - joint.max());
+    certainties[i] = -std::log(arma::accu(shares));
+    densities[i] = joint.max() - certainties[i];
+    if (probabilities.empty()) return;
+    probabilities.row(i) = shares.t() / arma::accu(shares);
+  };
+  kmeans::SparseRows(read_sparse_columns(data), rows)
+      .measure(rows, read_centres(centres), workers, explain_row);
+  if (type == "prob") return write_matrix(probabilities);
+  if (type == "log_density") return write_vector(densities);
+  const arma::vec weights = rows.weights != nullptr
+                                ? arma::vec(rows.weights, rows.n)
+                                : arma::vec(rows.n, arma::fill::ones);
+  return Rcpp::NumericVector{arma::accu(weights % densities),
+                             arma::accu(weights % certainties)};
 }
 
 SEXP cpp_explain(const Rcpp::List& data, const Rcpp::List& mixture,

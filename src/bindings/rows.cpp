@@ -2,7 +2,8 @@
 #include <cmath>
 
 #include "bindings.h"
-#include "bindings/convert.h"
+#include "bindings/kmeans_data.h"
+#include "data/lengths.h"
 #include "mixture/held_out.h"
 
 using namespace mixwell;
@@ -12,7 +13,10 @@ using Rcpp::_;
 Rcpp::List cpp_column_moments(const Rcpp::List& data,
                               const Rcpp::List& session) {
   Session workers(session);
-  const ColumnMoments moments = column_moments(read_rows(data), workers);
+  const Rows rows = read_rows(data);
+  const ColumnMoments moments =
+      is_sparse(data) ? column_moments(read_sparse_columns(data), rows)
+                      : column_moments(rows, workers);
   return Rcpp::List::create(_["mean"] = write_vector(moments.mean),
                             _["variance"] = write_vector(moments.variance),
                             _["weight"] = write_vector(moments.weight),
@@ -21,8 +25,21 @@ Rcpp::List cpp_column_moments(const Rcpp::List& data,
 }
 
 double cpp_count_distinct_rows(const Rcpp::List& data, double limit) {
-  return static_cast<double>(
-      count_distinct_rows(read_rows(data), static_cast<size_t>(limit)));
+  const Rows rows = read_rows(data);
+  const auto most = static_cast<size_t>(limit);
+  if (!is_sparse(data))
+    return static_cast<double>(count_distinct_rows(rows, most));
+  return static_cast<double>(kmeans::SparseRows(read_sparse_columns(data), rows)
+                                 .count_distinct(most, rows.on_sphere));
+}
+
+Rcpp::NumericVector cpp_row_lengths(const Rcpp::List& data,
+                                    const Rcpp::List& session) {
+  Session workers(session);
+  const Rows rows = read_rows(data);
+  return write_vector(is_sparse(data)
+                          ? row_lengths(read_sparse_columns(data), rows)
+                          : row_lengths(rows, workers));
 }
 
 Rcpp::NumericVector cpp_least_log_densities(const Rcpp::List& training,

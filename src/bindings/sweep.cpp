@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "bindings.h"
+#include "bindings/kmeans_data.h"
 #include "bindings/models.h"
 #include "mixture/held_out.h"
 #include "mixture_search/sweep.h"
@@ -157,11 +158,11 @@ Rcpp::List cpp_sweep_kmeans(const Rcpp::List& data, const Rcpp::List& requests,
                             const Rcpp::Function& rank, bool keeps_all,
                             const Rcpp::List& session) {
   Session workers(session);
-  const Data given(data);
-  const Source& source = given.source();
   std::vector<kmeans::Request> asked;
   for (const Rcpp::List request : requests)
     asked.push_back(read_kmeans_request(request));
+  const KmeansData given(data, asked.back().k, false, workers);
+  const Source& source = given.source();
   const Random random = read_seed(requests[0]);
   std::vector<kmeans::Fit> fits;
   source.run_fit(workers,

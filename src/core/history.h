@@ -1,11 +1,15 @@
 // What every algorithm is told, and what it remembers about a run.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <functional>
 #include <stdexcept>
 #include <string>
 #include <vector>
+
+#include "core/budget.h"
 
 namespace mixwell {
 
@@ -38,6 +42,27 @@ struct Control {
   // If set, hears of each iteration, and returns whether the run is to stop.
   // Such runs stay on the calling thread.
   std::function<bool(const History&)> report;
+
+  // Multiplies a search's budget, and its numbers of starts and of trials.
+  double effort = 1;
+  WorkBudget* budget = nullptr;  // if set, K-means charges its passes to this
+
+  // The count at this effort. It is at least 1, unless it was 0.
+  std::size_t scaled(std::size_t count) const {
+    const double wanted = std::round(effort * static_cast<double>(count));
+    return count == 0 ? 0 : static_cast<std::size_t>(std::max(1.0, wanted));
+  }
+  Control with_budget(WorkBudget& own) const {
+    Control copy = *this;
+    copy.budget = &own;
+    return copy;
+  }
+  void spend(double work) const {
+    if (budget != nullptr) budget->spend(work);
+  }
+  double work_left() const {
+    return budget != nullptr ? budget->left() : HUGE_VAL;
+  }
 
   // For the trial runs of a search.
   Control quiet() const {

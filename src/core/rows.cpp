@@ -36,6 +36,8 @@ Rows Rows::slice(size_t begin, size_t end) const {
   part.values = advanced(values, begin);
   part.first_row = first_row + begin;
   part.weights = advanced(weights, begin);
+  part.row_scales = advanced(row_scales, begin);
+  part.places = advanced(places, begin);
   part.labels = advanced(labels, begin);
   part.groups = advanced(groups, begin);
   return part;
@@ -61,10 +63,16 @@ RowCopy::RowCopy(const Rows& source, const RowNumbers& chosen)
     : n_(chosen.size()),
       d_(source.d),
       has_missing_(source.has_missing),
-      values_(n_ * d_),
+      on_sphere_(source.on_sphere),
+      store_(source.store),
+      values_(store_ != nullptr ? 0 : n_ * d_),
       weights_(picked(source.weights, chosen)),
       labels_(picked(source.labels, chosen)),
       groups_(picked(source.groups, chosen)) {
+  if (store_ != nullptr) {
+    for (const size_t i : chosen) places_.push_back(source.place(i));
+    return;
+  }
   for (size_t j = 0; j < d_; ++j) {
     for (size_t i = 0; i < n_; ++i) {
       values_[i + j * n_] = source.at(chosen[i], j);
@@ -73,7 +81,10 @@ RowCopy::RowCopy(const Rows& source, const RowNumbers& chosen)
 }
 
 Rows RowCopy::view() const {
-  Rows rows{values_.data(), n_, d_, n_, has_missing_};
+  Rows rows{data_or_null(values_), n_, d_, n_, has_missing_};
+  rows.on_sphere = on_sphere_;
+  rows.store = store_;
+  rows.places = data_or_null(places_);
   rows.weights = data_or_null(weights_);
   rows.labels = data_or_null(labels_);
   rows.groups = data_or_null(groups_);
@@ -87,6 +98,7 @@ void RowCopy::set_weights(std::vector<double> weights) {
 size_t count_distinct_rows(const Rows& rows, size_t limit, bool strict) {
   // Infinity stands for a missing value, since NaN has no order.
   const auto entry = [&](size_t i, size_t j) {
+    if (rows.on_sphere) return direction_entry(rows.at(i, j));
     return std::isnan(rows.at(i, j)) ? HUGE_VAL : rows.at(i, j);
   };
   const auto precedes = [&](size_t a, size_t b) {

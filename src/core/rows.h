@@ -22,6 +22,8 @@ std::unique_ptr<T[]> uninitialised(size_t count) {
   return std::unique_ptr<T[]>(new T[count]);
 }
 
+class RowStore;
+
 // A column-major matrix that someone else owns, with what is known about each
 // row. Every per-row array may be null.
 struct Rows {
@@ -44,11 +46,27 @@ struct Rows {
   // one.
   bool is_sample = false;
 
+  // For K-means under the cosine distance, rows and centres have length 1.
+  bool on_sphere = false;
+  const double* row_scales = nullptr;  // multiplies each row
+  // If set, K-means reads these rows through the store alone. `places` says
+  // where they are in it, unless they begin at `first_row` and are adjacent.
+  const RowStore* store = nullptr;
+  const size_t* places = nullptr;
+
   const double* column(size_t j) const {
     return columns != nullptr ? columns[j] + first_row : values + j * stride;
   }
   double at(size_t i, size_t j) const {
-    return scales != nullptr ? column(j)[i] * scales[j] : column(j)[i];
+    const double x =
+        scales != nullptr ? column(j)[i] * scales[j] : column(j)[i];
+    return row_scales != nullptr ? x * row_scales[i] : x;
+  }
+  double row_scale(size_t i) const {
+    return row_scales != nullptr ? row_scales[i] : 1.0;
+  }
+  size_t place(size_t i) const {
+    return places != nullptr ? places[i] : first_row + i;
   }
   double weight(size_t i) const {
     return weights != nullptr ? weights[i] : 1.0;
@@ -67,7 +85,7 @@ struct Rows {
   Rows unsupervised() const;
 };
 
-// Chosen rows, copied. Column scales are applied on the way.
+// Chosen rows, copied, with their scales applied. Rows in a store stay there.
 class RowCopy {
  public:
   RowCopy(const Rows& source, const RowNumbers& chosen);
@@ -79,11 +97,20 @@ class RowCopy {
   size_t n_;
   size_t d_;
   bool has_missing_;
+  bool on_sphere_;
+  const RowStore* store_;
+  RowNumbers places_;
   std::vector<double> values_;
   std::vector<double> weights_;
   std::vector<int> labels_;
   std::vector<int> groups_;
 };
+
+// Rows of one direction differ by rounding once they are scaled to length 1, so
+// they are compared in single precision.
+inline double direction_entry(double entry) {
+  return static_cast<float>(entry);
+}
 
 // The number of distinct rows, counting no further than `limit`. With `strict`,
 // rows that differ only where one has a missing value count as the same.

@@ -38,7 +38,7 @@ class Workers {
   void checkpoint();
 
   void expect_steps(size_t count) { steps_expected_ += count; }
-  void finish_step() { ++steps_done_; }
+  void finish_steps(size_t count = 1) { steps_done_ += count; }
 
   size_t threads() const { return threads_; }
 

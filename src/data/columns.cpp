@@ -87,7 +87,8 @@ ColumnMoments column_moments(const Source& source, Workers& workers) {
   arma::vec origin(rows.d, arma::fill::zeros);
   for (size_t j = 0; j < rows.d; ++j) {
     for (size_t step = 0; step < rows.n; ++step) {
-      const double entry = rows.column(j)[(heaviest + step) % rows.n];
+      const size_t i = (heaviest + step) % rows.n;
+      const double entry = rows.column(j)[i] * rows.row_scale(i);
       if (!std::isfinite(entry)) continue;
       origin[j] = entry;
       break;

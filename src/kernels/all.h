@@ -7,6 +7,10 @@
 //   max, min                    which return their second argument on NaN
 //   lanes_not_above(a, b)       a bit for each lane where a > b is false
 //   lanes_set(truths)           a bit for each true comparison of WideInts
+//   add_pair_products           adds to each word of a sum the products of the
+//                               two 16-bit codes in that word of a and of b
+//   add_screen_products         the same for kCodesInWord codes. If those are
+//                               bytes, a's are unsigned.
 //
 // Kernels use no lambdas, which compilers do not reliably give the target.
 
@@ -18,6 +22,9 @@
 #include "kernels/distances.h"
 #include "kernels/cluster_sums.h"
 #include "kernels/kmeans.h"
+#include "kernels/points.h"
+#include "kernels/rounding.h"
+#include "kernels/screen.h"
 #include "kernels/responsibilities.h"
 #include "kernels/groups.h"
 #include "kernels/family.h"
@@ -27,5 +34,19 @@
 #include "kernels/mixture.h"
 // clang-format on
 
-constexpr Kernels kKernels{kName,     sum_columns, assign, reassign,
-                           try_seeds, summarise,   explain};
+constexpr Kernels kKernels{kName,
+                           sum_columns,
+                           assign,
+                           assign_chosen,
+                           reassign,
+                           try_seeds,
+                           summarise,
+                           explain,
+                           squared_distance,
+                           add_difference,
+                           sum_transfers,
+                           sparse_products,
+                           round_point,
+                           round_rows,
+                           restore_point,
+                           {pack_centres, screen_rows}};

@@ -4,11 +4,12 @@
 #ifdef MIXWELL_WIDE_TARGETS
 
 #ifdef __clang__
-#pragma clang attribute push( \
-    __attribute__((target("avx512f,avx512dq,avx2,fma"))), apply_to = function)
+#pragma clang attribute push(                                               \
+    __attribute__((target("avx512f,avx512dq,avx512bw,avx512vl,avx2,fma"))), \
+    apply_to = function)
 #else
 #pragma GCC push_options
-#pragma GCC target("avx512f,avx512dq,avx2,fma")
+#pragma GCC target("avx512f,avx512dq,avx512bw,avx512vl,avx2,fma")
 #endif
 
 namespace mixwell::kernels {
@@ -28,6 +29,17 @@ inline std::uint64_t lanes_not_above(Vec a, Vec b) {
 }
 inline std::uint64_t lanes_set(WideInts truths) {
   return _mm512_movepi32_mask(reinterpret_cast<__m512i>(truths));
+}
+inline WideInts add_pair_products(WideInts sum, WideInts a, WideInts b) {
+  return sum + reinterpret_cast<WideInts>(_mm512_madd_epi16(
+                   reinterpret_cast<__m512i>(a), reinterpret_cast<__m512i>(b)));
+}
+// Only the screen may use VNNI, since dispatch.cpp replaces nothing else where
+// that is absent. So the target above leaves it out.
+constexpr size_t kCodesInWord = 4;
+inline WideInts add_screen_products(WideInts sum, WideInts a, WideInts b) {
+  asm("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+  return sum;
 }
 
 #include "kernels/all.h"

@@ -28,6 +28,22 @@ inline std::uint64_t lanes_set(WideInts truths) {
   const WideInts bits = truths & WideInts{1, 2, 4, 8};
   return static_cast<unsigned>(bits[0] | bits[1] | bits[2] | bits[3]);
 }
+inline WideInts add_pair_products(WideInts sum, WideInts a, WideInts b) {
+  using Halves = short __attribute__((vector_size(16)));
+  const auto x = reinterpret_cast<Halves>(a);
+  const auto y = reinterpret_cast<Halves>(b);
+#ifdef __SSE2__
+  return sum + __builtin_ia32_pmaddwd128(x, y);
+#else
+  return sum +
+         WideInts{x[0], x[2], x[4], x[6]} * WideInts{y[0], y[2], y[4], y[6]} +
+         WideInts{x[1], x[3], x[5], x[7]} * WideInts{y[1], y[3], y[5], y[7]};
+#endif
+}
+constexpr size_t kCodesInWord = 2;
+inline WideInts add_screen_products(WideInts sum, WideInts a, WideInts b) {
+  return add_pair_products(sum, a, b);
+}
 
 #include "kernels/all.h"
 

@@ -25,12 +25,15 @@ inline void sum_columns(const Rows& rows, const double* origins, double* sums) {
                                             : next + (i + ahead - rows.n));
       const Vec weight =
           rows.weights != nullptr ? load(rows.weights + i) : splat(1);
-      add_entries(load(column + i), weight, origins[j], lanes);
+      const Vec x = rows.row_scales != nullptr
+                        ? load(column + i) * load(rows.row_scales + i)
+                        : load(column + i);
+      add_entries(x, weight, origins[j], lanes);
     }
     Vec last = splat(origins[j]);
     Vec last_weight{};
     for (size_t i = whole; i < rows.n; ++i) {
-      last[i - whole] = column[i];
+      last[i - whole] = column[i] * rows.row_scale(i);
       last_weight[i - whole] = rows.weight(i);
     }
     add_entries(last, last_weight, origins[j], lanes);

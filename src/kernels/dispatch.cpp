@@ -12,8 +12,17 @@ std::vector<const Kernels*> supported() {
   // These checks include the operating system's support for wide registers.
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
     if (__builtin_cpu_supports("avx512f") &&
-        __builtin_cpu_supports("avx512dq")) {
-      sets.push_back(&avx512_kernels());
+        __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512bw") &&
+        __builtin_cpu_supports("avx512vl")) {
+      static const Kernels widest = [] {
+        Kernels set = avx512_kernels();
+        if (!__builtin_cpu_supports("avx512vnni")) {
+          set.screen = avx2_kernels().screen;
+        }
+        return set;
+      }();
+      sets.push_back(&widest);
     }
     sets.push_back(&avx2_kernels());
   }

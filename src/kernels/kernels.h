@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/rows.h"
+#include "kernels/rounded_layout.h"
 
 namespace mixwell::kernels {
 
@@ -116,12 +117,24 @@ struct MixtureSums {
 
 // ---- Dispatch ----
 
+// These are apart because their widest form needs more of the CPU.
+struct ScreenKernels {
+  void (*pack_centres)(Screen&);
+  // Finds the chosen rows' nearest centres, and their rivals where those are
+  // within `reach` times the squared distance.
+  void (*screen_rows)(const RoundedPoints& rows, const size_t* chosen,
+                      size_t count, const Screen&, double reach, Screened*);
+};
+
 struct Kernels {
   const char* name;
   // ColumnSums for each column, about the given origins.
   void (*sum_columns)(const Rows&, const double* origins, double* sums);
   // Finds every row's nearest centre.
   void (*assign)(const Rows&, Centres, const Assignment&, double* sums);
+  // The same for up to 64 rows, with no sums, bounds or residuals.
+  void (*assign_chosen)(const Rows&, const size_t* chosen, size_t count,
+                        Centres, const Assignment&);
   // Revisits the rows whose bounds the drift has reached, and sums what
   // changes.
   void (*reassign)(const Rows&, Centres, const Bounds&, double* sums);
@@ -134,6 +147,24 @@ struct Kernels {
   // The E-step's results for each row. It adds to the header of the sums only.
   void (*explain)(const Rows&, const Components&, const Explanation&,
                   double* sums);
+
+  double (*squared_distance)(const double* a, const double* b, size_t d);
+  // Adds weight * (x - centre) to `sum`, which may be the centre itself.
+  void (*add_difference)(const double* x, const double* centre, size_t d,
+                         double weight, double* sum);
+  // How the transfers change each cluster's record: its padded(d) residuals,
+  // and then 8 terms of its error.
+  void (*sum_transfers)(const Rows&, const Transfers&, Centres,
+                        double* records);
+  // The row's product with each centre. `by_column` is padded(k) x d.
+  void (*sparse_products)(const SparseRow&, const double* by_column, size_t k,
+                          double* products);
+  // A `point` has padded(d) entries. Rounding overwrites it.
+  void (*round_point)(double* point, const Grid&, Code* codes, Rounding&);
+  void (*round_rows)(const Rows&, const Grid&, const RoundedPoints& out);
+  void (*restore_point)(const Code* codes, double step, const Grid&,
+                        double* point);
+  ScreenKernels screen;
 };
 
 const Kernels& active();

@@ -52,6 +52,17 @@ inline void assign(const Rows& rows, Centres centres, const Assignment& out,
   accumulator.finish();
 }
 
+inline void assign_chosen(const Rows& rows, const size_t* chosen, size_t count,
+                          Centres centres, const Assignment& out) {
+  Tile tile(rows);
+  tile.load_chosen(chosen, count);
+  Neighbours found;
+  find_neighbours(tile, centres, found);
+  copy_out(found.labels, count, out.labels, 0);
+  copy_out(found.nearest, count, out.nearest, 0);
+  copy_out(found.second, count, out.second, 0);
+}
+
 class Reassigner {
  public:
   Reassigner(const Rows& rows, Centres centres, const Bounds& bounds,

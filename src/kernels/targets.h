@@ -13,6 +13,7 @@
 
 #include "kernels/gaussian_layout.h"
 #include "kernels/kernels.h"
+#include "kernels/scratch.h"
 
 // GCC on Windows misaligns AVX spills (GCC bug 54412).
 #if defined(__x86_64__) && !defined(_WIN32)

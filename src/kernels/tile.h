@@ -22,34 +22,6 @@ struct RowBits {
   }
 };
 
-// Uninitialised memory that starts on a cache line.
-template <class T>
-class Scratch {
- public:
-  explicit Scratch(size_t count) {
-    if (count == 0) return;
-    size_t bytes = count * sizeof(T) + kCacheLine;
-    memory_ = ::operator new(bytes);
-    void* start = memory_;
-    items_ = static_cast<T*>(
-        std::align(kCacheLine, count * sizeof(T), start, bytes));
-  }
-  ~Scratch() { ::operator delete(memory_); }
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-
-  INLINE T* operator+(size_t offset) const { return items_ + offset; }
-  INLINE T& operator[](size_t i) const { return items_[i]; }
-  void zero(size_t count) {
-    if (count > 0) __builtin_memset(items_, 0, count * sizeof(T));
-  }
-
- private:
-  static constexpr size_t kCacheLine = 64;
-  void* memory_ = nullptr;
-  T* items_ = nullptr;
-};
-
 // Copies `count` values, times `scale`.
 INLINE void copy_scaled(const double* from, size_t count, double scale,
                         double* to) {
@@ -93,6 +65,11 @@ class Tile {
     if (source.weights != nullptr) {
       copy_scaled(source.weights + begin, count, 1, weights);
     }
+    if (source.row_scales != nullptr) {
+      alignas(64) double factors[kTileRows] = {};
+      copy_scaled(source.row_scales + begin, count, 1, factors);
+      scale_rows(factors);
+    }
     pad();
   }
 
@@ -111,6 +88,13 @@ class Tile {
     }
     for (size_t i = 0; source.weights != nullptr && i < count; ++i) {
       weights[i] = source.weights[chosen[i]];
+    }
+    if (source.row_scales != nullptr) {
+      alignas(64) double factors[kTileRows] = {};
+      for (size_t i = 0; i < count; ++i) {
+        factors[i] = source.row_scales[chosen[i]];
+      }
+      scale_rows(factors);
     }
     pad();
   }
@@ -175,6 +159,14 @@ class Tile {
 
   double scale(size_t j) const {
     return source.scales != nullptr ? source.scales[j] : 1.0;
+  }
+
+  void scale_rows(const double* factors) const {
+    for (size_t j = 0; j < d; ++j) {
+      for (size_t i = 0; i < rows; i += kLanes) {
+        store(column(j) + i, load(column(j) + i) * load(factors + i));
+      }
+    }
   }
 
   void resize(size_t count) {

@@ -42,7 +42,8 @@ arma::mat breathe_in(const Rows& rows, const arma::mat& centres,
     remaining[by_error[b]] = random.uniform() * statistics.error(by_error[b]);
   }
 
-  arma::mat grown = centres;
+  arma::mat grown = arma::resize(centres, rows.d, k + depth);
+  size_t count = k;
   for (size_t i = 0; i < rows.n; ++i) {
     const auto c = static_cast<size_t>(labels[i]);
     if (remaining[c] == HUGE_VAL) continue;
@@ -54,8 +55,9 @@ arma::mat breathe_in(const Rows& rows, const arma::mat& centres,
         row_as_centre(rows, i, centres.col(c)) - centres.col(c);
     const double reach =
         std::min(1.0, 2 / std::sqrt(static_cast<double>(rows.d)));
-    grown = arma::join_rows(grown, centres.col(c) + reach * towards);
+    grown.col(count++) = centres.col(c) + reach * towards;
   }
+  grown.resize(rows.d, count);
   return grown;
 }
 
@@ -64,7 +66,7 @@ arma::mat breathe_in(const Rows& rows, const arma::mat& centres,
 arma::mat breathe_out(const Rows& rows, const arma::mat& centres, size_t k,
                       bool jitter, Random& random, Workers& workers) {
   const size_t count = centres.n_cols;
-  arma::vec utility = assign(rows, centres, {}, workers).utilities();
+  arma::vec utility = find_utilities(rows, centres, workers);
   for (size_t c = 0; c < count && jitter; ++c) {
     utility[c] *= 0.25 + random.uniform();
   }
@@ -75,8 +77,10 @@ arma::mat breathe_out(const Rows& rows, const arma::mat& centres, size_t k,
     const size_t least = utility.index_min();
     kept[least] = 0;
     utility[least] = HUGE_VAL;
-    arma::rowvec distances =
-        arma::sum(arma::square(centres.each_col() - centres.col(least)));
+    arma::vec distances(count);
+    for (size_t c = 0; c < count; ++c) {
+      distances[c] = squared_distance(centres, c, centres, least);
+    }
     distances[least] = HUGE_VAL;
     utility[distances.index_min()] += spared;
   }
@@ -87,6 +91,7 @@ arma::mat breathe_out(const Rows& rows, const arma::mat& centres, size_t k,
 
 // With many columns most of the error is noise that no centre can remove.
 double rough_gain(const Rows& rows) {
+  if (rows.store != nullptr) return policy.stored_gain;
   return policy.rough_gain / std::max(4.0, static_cast<double>(rows.d));
 }
 
@@ -95,7 +100,8 @@ void settle(const Rows& rows, Run& run, const Control& control,
   Control rough = control.quiet();
   rough.gain_share = rough_gain(rows);
   rough.is_approximate = true;
-  if (rows.has_missing || !has_small_clusters(rows, run.centres.n_cols)) {
+  if (rows.store == nullptr &&
+      (rows.has_missing || !has_small_clusters(rows, run.centres.n_cols))) {
     lloyd(rows, run, rough, workers);
   } else {
     hartigan(rows, run, rough, workers);
@@ -110,7 +116,7 @@ size_t usual_depth(size_t k) {
 Run breathe(const Rows& rows, Run best, Breaths breaths, const Control& control,
             Random& random, Workers& workers) {
   const size_t k = best.centres.n_cols;
-  if (k == 1) return best;
+  if (k == 1 || control.work_left() == 0) return best;
   // The floor stops new centres from polishing noise among hundreds of columns.
   Control brief = control.quiet();
   brief.gain_share = std::max(10 * rough_gain(rows), 3e-5);
@@ -119,7 +125,7 @@ Run breathe(const Rows& rows, Run best, Breaths breaths, const Control& control,
   RowAssignment assignment(rows, best.centres, workers);
   size_t depth = std::min(breaths.deepest, k);
   size_t failures = 0;
-  while (best.error() > 0 &&
+  while (best.error() > 0 && control.work_left() > 0 &&
          (depth >= breaths.shallowest || failures < breaths.patience)) {
     const bool jitter = depth < breaths.shallowest;
     const size_t added =
@@ -128,7 +134,9 @@ Run breathe(const Rows& rows, Run best, Breaths breaths, const Control& control,
     try {
       Run grown("", breathe_in(rows, best.centres, assignment, added, jitter,
                                random));
-      lloyd(rows, grown, brief, workers);
+      (rows.store != nullptr ? hartigan(rows, grown, brief, workers)
+                             : void(lloyd(rows, grown, brief, workers)));
+      control.spend(2 * pass_work(rows, k));
       trial = Run("breathing",
                   breathe_out(rows, grown.centres, k, jitter, random, workers));
       settle(rows, trial, control, workers);
@@ -162,12 +170,16 @@ std::optional<arma::mat> relocate(const Rows& rows, arma::mat centres,
   const auto [labels, nearest, statistics] =
       RowAssignment(rows, centres, workers);
   arma::vec highest(k, arma::fill::zeros);
-  arma::mat farthest = centres;
+  RowNumbers worst(k);
   for (size_t i = 0; i < rows.n; ++i) {
     const auto c = static_cast<size_t>(labels[i]);
     if (nearest[i] <= highest[c]) continue;
     highest[c] = nearest[i];
-    farthest.col(c) = row_as_centre(rows, i, centres.col(c));
+    worst[c] = i;
+  }
+  arma::mat farthest = centres;
+  for (const size_t c : arma::find(highest).eval()) {
+    farthest.col(c) = row_as_centre(rows, worst[c], centres.col(c));
   }
   const arma::vec errors(try_seeds(rows, farthest, nearest.get(), workers));
 
@@ -176,8 +188,7 @@ std::optional<arma::mat> relocate(const Rows& rows, arma::mat centres,
   std::tuple<double, size_t, size_t> cheapest(HUGE_VAL, 0, 0);
   for (size_t a = 0; a < k; ++a) {
     for (size_t b = 0; b < a; ++b) {
-      const double apart =
-          arma::accu(arma::square(centres.col(a) - centres.col(b)));
+      const double apart = squared_distance(centres, a, centres, b);
       cheapest =
           std::min(cheapest, {apart / (1 / sizes[a] + 1 / sizes[b]), a, b});
     }

@@ -9,6 +9,19 @@
 namespace mixwell::kmeans {
 namespace {
 
+// `labels` count from 1.
+arma::mat label_means(const Rows& rows, const int* labels, size_t k,
+                      const arma::vec& mean, Workers& workers) {
+  if (rows.store == nullptr) return label_moments(rows, labels, k, mean).means;
+  std::vector<int> from_zero(labels, labels + rows.n);
+  for (int& label : from_zero) --label;
+  arma::mat centres = arma::repmat(mean, 1, k);
+  ClusterStatistics statistics =
+      sum_clusters(rows, from_zero.data(), centres, true, workers);
+  move_to_means(centres, statistics);
+  return centres;
+}
+
 arma::mat first_centres(const Rows& rows, const Request& request, size_t start,
                         const arma::vec& mean, Random& random,
                         Workers& workers) {
@@ -16,15 +29,14 @@ arma::mat first_centres(const Rows& rows, const Request& request, size_t start,
   switch (request.init) {
     case Init::given:
       if (const auto* labels = std::get_if<const int*>(&request.given[start])) {
-        return label_moments(rows, *labels, k, mean).means;
+        return label_means(rows, *labels, k, mean, workers);
       }
       return std::get<arma::mat>(request.given[start]);
     case Init::random_points:
       return random_points(rows, k, mean, random, workers);
     case Init::random_partition:
-      return label_moments(rows, random_partition(rows.n, k, random).data(), k,
-                           mean)
-          .means;
+      return label_means(rows, random_partition(rows.n, k, random).data(), k,
+                         mean, workers);
     default:
       return plus_plus(rows, k, 1, mean, random, workers);
   }
@@ -54,7 +66,7 @@ void add_runs(Fit& fit, size_t count, const Source& source,
     Run& run = fit.runs[first + s];
     Random stream = random.stream(first + s);
     run.attempt([&] { make(s, stream, run); });
-    workers.finish_step();
+    workers.finish_steps();
   };
   source.for_each_run(count, workers, make_one, control.report != nullptr);
   for (size_t s = first; s < fit.runs.size(); ++s) {
@@ -78,8 +90,10 @@ Fit fit_from_starts(const Source& source, const Request& request,
   add_runs(fit, count, source, request.control, random, workers,
            [&](size_t s, Random& stream, Run& run) {
              run.history.origin = init_name(request.init);
-             run.centres = run.initial = first_centres(
-                 source.rows(), request, s, mean, stream, workers);
+             run.initial = first_centres(source.rows(), request, s, mean,
+                                         stream, workers);
+             if (source.rows().on_sphere) to_sphere(run.initial);
+             run.centres = run.initial;
              auto final_assignment =
                  lloyd(source, run, request.control, workers);
              if (count == 1 && request.init == Init::given)

@@ -8,7 +8,8 @@
 namespace mixwell::kmeans {
 
 // Continues a run until no single row can move to advantage. Each sweep is
-// one iteration. No value may be missing.
+// one iteration. No value may be missing. On rows in a store it stops at the
+// control's `gain_share`, and its centres are the means of rounded rows.
 void hartigan(const Rows& rows, Run& run, const Control& control,
               Workers& workers);
 

@@ -20,6 +20,8 @@ std::optional<FinalAssignment> lloyd(const Source& source, Run& run,
   History& history = run.history;
   const auto partition = Partition::of(source, run.centres, workers);
   const ClusterStatistics& statistics = partition->statistics();
+  const double work = pass_work(source.rows(), run.centres.n_cols);
+  control.spend(work);
   history.rows = source.size();
   history.converged = false;
   if (history.objective.empty()) run.record(statistics.total_error(), control);
@@ -29,6 +31,7 @@ std::optional<FinalAssignment> lloyd(const Source& source, Run& run,
     const double before = run.error();
     history.converged = !partition->iterate();
     run.record(statistics.total_error(), control);
+    control.spend(work / 4);  // most rows are skipped
     const double least_gain = control.gain_share * before;
     if (least_gain > 0 && before - run.error() < least_gain) break;
   }

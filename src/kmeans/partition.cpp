@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/history.h"
+#include "kmeans/stored_partition.h"
 
 namespace mixwell::kmeans {
 namespace {
@@ -18,27 +19,19 @@ class BoundedPartition final : public Partition {
  public:
   BoundedPartition(const Source& source, arma::mat& centres, Workers& workers)
       : Partition(source, centres, workers),
-        labels_(uninitialised<int>(source.size())),
-        bounds_(uninitialised<kernels::HamerlyBound>(source.size())) {}
-
-  std::optional<FinalAssignment> release() override {
-    if (arma::any(statistics_.errors() < kTrustedFall * highest_errors_)) {
-      return std::nullopt;
-    }
-    return FinalAssignment{std::move(labels_), std::move(statistics_)};
+        bounds_(uninitialised<kernels::HamerlyBound>(source.size())) {
+    labels_ = uninitialised<int>(source.size());
   }
 
  private:
-  void assign_all() override {
+  void assign_rows() override {
     statistics_ = assign(source_.rows(), centres_,
                          {labels_.get(), nullptr, nullptr, bounds_.get(), true},
                          workers_);
     drift_ = 0;
-    exact_error_ = statistics_.total_error();
-    highest_errors_ = statistics_.errors();
   }
 
-  bool reassign_after(const arma::vec& shifts) override {
+  size_t reassign_after(const arma::vec& shifts) override {
     // A row's own centre and the next nearest can each have moved once.
     double largest = 0;
     double second = 0;
@@ -52,18 +45,11 @@ class BoundedPartition final : public Partition {
         reassign(source_.rows(), centres_,
                  {labels_.get(), bounds_.get(), drift_}, workers_);
     statistics_ += changes;
-    highest_errors_ = arma::max(highest_errors_, statistics_.errors());
-
-    const bool stale = statistics_.total_error() < kTrustedFall * exact_error_;
-    if (stale) assign_all();
-    return stale || changes.moves() > 0;
+    return static_cast<size_t>(changes.moves());
   }
 
-  std::unique_ptr<int[]> labels_;
   std::unique_ptr<kernels::HamerlyBound[]> bounds_;
   double drift_ = 0;
-  double exact_error_ = 0;
-  arma::vec highest_errors_;
 };
 
 // Shards keep no labels. A row that changes sides shows in the residuals, which
@@ -74,23 +60,25 @@ class ShardedPartition final : public Partition {
       : Partition(source, centres, workers) {}
 
  private:
-  void assign_all() override { statistics_ = assign_shards(source_, centres_); }
+  void assign_rows() override {
+    statistics_ = assign_shards(source_, centres_);
+  }
 
-  bool reassign_after(const arma::vec& /*shifts*/) override {
+  size_t reassign_after(const arma::vec& /*shifts*/) override {
     const ClusterStatistics expected = statistics_;
-    assign_all();
+    assign_rows();
     for (size_t c = 0; c < centres_.n_cols; ++c) {
       const double rows = statistics_.rows(c);
-      if (rows != expected.rows(c)) return true;
+      if (rows != expected.rows(c)) return 1;
       const double noise =
           1e-6 * std::sqrt(statistics_.error(c) / std::max(1.0, rows));
       for (size_t j = 0; j < centres_.n_rows; ++j) {
         const double change =
             statistics_.residual(c, j) - expected.residual(c, j);
-        if (std::abs(change) > noise) return true;
+        if (std::abs(change) > noise) return 1;
       }
     }
-    return false;
+    return 0;
   }
 };
 
@@ -98,9 +86,12 @@ class ShardedPartition final : public Partition {
 
 std::unique_ptr<Partition> Partition::of(const Source& source,
                                          arma::mat& centres, Workers& workers) {
+  if (source.rows().on_sphere) to_sphere(centres);
   std::unique_ptr<Partition> partition;
   if (source.shards() != nullptr) {
     partition = std::make_unique<ShardedPartition>(source, centres, workers);
+  } else if (source.rows().store != nullptr) {
+    partition = stored_partition(source, centres, workers);
   } else {
     partition = std::make_unique<BoundedPartition>(source, centres, workers);
   }
@@ -108,10 +99,32 @@ std::unique_ptr<Partition> Partition::of(const Source& source,
   return partition;
 }
 
+void Partition::assign_all() {
+  assign_rows();
+  exact_error_ = statistics_.total_error();
+  highest_errors_ = statistics_.errors();
+}
+
+arma::vec Partition::move_centres() {
+  return move_to_means(centres_, statistics_, source_.rows().on_sphere);
+}
+
 bool Partition::iterate() {
-  const bool changed = reassign_after(move_to_means(centres_, statistics_));
+  const bool changed = reassign_after(move_centres()) > 0;
+  highest_errors_ = arma::max(highest_errors_, statistics_.errors());
+  const bool stale =
+      labels_ && statistics_.total_error() < kTrustedFall * exact_error_;
+  if (stale) assign_all();
   refill_empty_clusters();
-  return changed;
+  return changed || stale;
+}
+
+std::optional<FinalAssignment> Partition::release() {
+  if (!labels_ ||
+      arma::any(statistics_.errors() < kTrustedFall * highest_errors_)) {
+    return std::nullopt;
+  }
+  return FinalAssignment{std::move(labels_), std::move(statistics_)};
 }
 
 void Partition::refill_empty_clusters() {
@@ -128,27 +141,10 @@ void Partition::refill_empty_clusters() {
       if (nearest[worst] == 0) throw too_few_rows();
       const arma::vec old = centres_.col(static_cast<size_t>(labels[worst]));
       centres_.col(c) = row_as_centre(rows, worst, old);
-      add_seed(rows, centres_.col(c), nearest, workers_);
+      add_seeds(rows, centres_.col(c), nearest, workers_);
     }
     assign_all();
   }
-}
-
-arma::vec move_to_means(arma::mat& centres, ClusterStatistics& statistics) {
-  arma::vec shifts(centres.n_cols, arma::fill::zeros);
-  for (size_t c = 0; c < centres.n_cols; ++c) {
-    for (size_t j = 0; j < centres.n_rows; ++j) {
-      const double weight = statistics.weight(c, j);
-      // A cluster may have no entry in a column, give or take rounding.
-      if (weight <= 1e-12 * statistics.weight(c)) continue;
-      const double before = centres.at(j, c);
-      centres.at(j, c) += statistics.residual(c, j) / weight;
-      const double shift = centres.at(j, c) - before;
-      statistics.shift(c, j, shift);
-      shifts[c] += shift * shift;
-    }
-  }
-  return arma::sqrt(shifts);
 }
 
 }  // namespace mixwell::kmeans

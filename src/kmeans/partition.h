@@ -29,23 +29,31 @@ class Partition {
   // Moves each empty cluster's centre to the row that is farthest from its own.
   void refill_empty_clusters();
   // Where the rows ended, unless that must be measured afresh.
-  virtual std::optional<FinalAssignment> release() { return std::nullopt; }
+  std::optional<FinalAssignment> release();
 
  protected:
   Partition(const Source& source, arma::mat& centres, Workers& workers)
       : source_(source), centres_(centres), workers_(workers) {}
 
-  virtual void assign_all() = 0;
-  // After the centres have moved so far. Returns as iterate() does.
-  virtual bool reassign_after(const arma::vec& shifts) = 0;
+  // Takes the labels and the sums afresh.
+  virtual void assign_rows() = 0;
+  // Moves the centres to their means. Returns how far each one went.
+  virtual arma::vec move_centres();
+  // After the centres have moved so far. Returns how many rows changed cluster,
+  // or any positive number if some may have.
+  virtual size_t reassign_after(const arma::vec& shifts) = 0;
 
   Source source_;
   arma::mat& centres_;
   Workers& workers_;
-  ClusterStatistics statistics_{0, {}};
-};
+  ClusterStatistics statistics_{0, 0};
+  std::unique_ptr<int[]> labels_;  // null for shards
 
-// Moves each centre to its cluster's mean. Returns how far each one went.
-arma::vec move_to_means(arma::mat& centres, ClusterStatistics& statistics);
+ private:
+  void assign_all();
+
+  double exact_error_ = 0;
+  arma::vec highest_errors_;
+};
 
 }  // namespace mixwell::kmeans

@@ -35,6 +35,28 @@ struct Policy {
   // A relocation is tried if it promises this share of what it costs.
   double relocation_promise = 0.5;
 
+  // ---- The budget ----
+
+  // In passes over all the rows against all the centres, and the least work.
+  double passes = 2000;
+  double stored_passes = 60;
+  double least_work = 2e8;
+  // Runs go side by side only if each can have so many passes.
+  double run_passes = 150;
+
+  // ---- Rows in a store ----
+
+  Count least_rounded_columns = 32;
+  Count least_rounded_entries = 250000;
+  Count least_screened_centres = 24;  // for which one pass repays rounding
+  // Hartigan's method: a rival is at most this many times as far, in squares.
+  double rival_reach = 1.1;
+  // A move changes a squared distance by about this share of the most it could.
+  double move_influence = 1;
+  double sweep_work = 1;      // in passes, between one pass and the next
+  double stored_gain = 1e-4;  // the share of the error that settles a trial
+  double final_gain = 1e-5;   // and the fit, before Lloyd's algorithm ends it
+
   // ---- Samples ----
 
   Count least_sample = 3000;

@@ -76,17 +76,23 @@ arma::mat improve_regions(const Rows& rows, arma::mat centres,
                           Workers& workers) {
   std::vector<int> labels(rows.n);
   const auto reassign_rows = [&] {
+    control.spend(pass_work(rows, centres.n_cols));
     return assign(rows, centres, {labels.data()}, workers).total_error();
   };
   const double first = reassign_rows();
   double mark = first;
-  for (size_t idle = 0; idle < policy.idle_rounds;) {
+  for (size_t idle = 0;
+       idle < control.scaled(policy.idle_rounds) && control.work_left() > 0;) {
     const std::vector<Region> regions =
         draw_regions(centres, labels, random, workers);
     const Random streams = random.split();
+    const double work_for_row =
+        control.work_left() / static_cast<double>(rows.n);
     workers.for_each(regions.size(), true, [&](size_t r) {
-      improve_region(rows, regions[r], centres, control, streams.stream(r),
-                     workers);
+      WorkBudget own(work_for_row * static_cast<double>(regions[r].rows.size()),
+                     control.budget);
+      improve_region(rows, regions[r], centres, control.with_budget(own),
+                     streams.stream(r), workers);
     });
     const double error = reassign_rows();
     if (error >= first * (1 - rough_gain(rows))) break;

@@ -39,14 +39,37 @@ RowNumbers draw_rows(const Rows& rows, const double* mass, double total,
   return drawn;
 }
 
-arma::mat draw_centres(const Rows& rows, const double* mass, double total,
-                       size_t count, const arma::vec& mean, Random& random) {
-  arma::mat centres(rows.d, count);
-  const RowNumbers drawn = draw_rows(rows, mass, total, count, random);
-  for (size_t t = 0; t < count; ++t) {
-    centres.col(t) = row_as_centre(rows, drawn[t], mean);
+arma::mat rows_as_centres(const Rows& rows, const RowNumbers& chosen,
+                          const arma::vec& mean) {
+  arma::mat centres(rows.d, chosen.size());
+  for (size_t t = 0; t < chosen.size(); ++t) {
+    centres.col(t) = row_as_centre(rows, chosen[t], mean);
   }
   return centres;
+}
+
+// A pass over a store costs much the same for one centre as for dozens, so
+// centres are drawn in batches, which grow with those that there are.
+size_t batch_size(const Rows& rows, size_t have) {
+  return rows.store != nullptr ? 1 + have / 2 : 1;
+}
+
+// Up to `most` of the drawn rows, taken in the given order. All were drawn by
+// their distance from the earlier centres. Keeping each with the chance of what
+// is left of that distance gives the draws of one centre at a time.
+arma::mat thin_batch(const arma::mat& candidates, const arma::uvec& order,
+                     const arma::vec& drawn_by, size_t most, Random& random) {
+  std::vector<arma::uword> kept{order[0]};
+  for (size_t t = 1; t < order.n_elem && kept.size() < most; ++t) {
+    const double least = random.uniform() * drawn_by[order[t]];
+    const auto is_close = [&](size_t other) {
+      return squared_distance(candidates, order[t], candidates, other) <= least;
+    };
+    if (std::none_of(kept.begin(), kept.end(), is_close)) {
+      kept.push_back(order[t]);
+    }
+  }
+  return candidates.cols(arma::uvec(kept));
 }
 
 }  // namespace
@@ -63,28 +86,30 @@ arma::mat plus_plus(const Rows& rows, size_t k, size_t trials,
 
 arma::mat extend(const Rows& rows, arma::mat centres, size_t k, size_t trials,
                  const arma::vec& mean, Random& random, Workers& workers) {
-  const size_t have = centres.n_cols;
+  size_t have = centres.n_cols;
   if (have >= k) return centres;
   std::vector<double> nearest(rows.n, HUGE_VAL);
-  double error = 0;
-  for (size_t c = 0; c < have; ++c) {
-    error = add_seed(rows, centres.col(c), nearest.data(), workers);
-  }
+  double error = add_seeds(rows, centres, nearest.data(), workers);
   centres.resize(rows.d, k);
-  for (size_t c = have; c < k; ++c) {
-    const arma::mat candidates =
-        draw_centres(rows, nearest.data(), error, trials, mean, random);
-    size_t best = 0;
+  while (true) {
+    const size_t wanted = std::min(k - have, batch_size(rows, have));
+    RowNumbers drawn =
+        draw_rows(rows, nearest.data(), error, wanted * trials, random);
+    if (wanted > 1) random.shuffle(drawn);
+    const arma::mat candidates = rows_as_centres(rows, drawn, mean);
+    arma::vec drawn_by(drawn.size());
+    for (size_t t = 0; t < drawn.size(); ++t) drawn_by[t] = nearest[drawn[t]];
+    arma::vec errors(drawn.size(), arma::fill::zeros);
     if (trials > 1) {
-      best = arma::vec(try_seeds(rows, candidates, nearest.data(), workers))
-                 .index_min();
+      errors = arma::vec(try_seeds(rows, candidates, nearest.data(), workers));
     }
-    centres.col(c) = candidates.col(best);
-    if (c + 1 < k) {
-      error = add_seed(rows, centres.col(c), nearest.data(), workers);
-    }
+    const arma::mat seeds = thin_batch(
+        candidates, arma::stable_sort_index(errors), drawn_by, wanted, random);
+    centres.cols(have, have + seeds.n_cols - 1) = seeds;
+    have += seeds.n_cols;
+    if (have == k) return centres;
+    error = add_seeds(rows, seeds, nearest.data(), workers);
   }
-  return centres;
 }
 
 arma::mat random_points(const Rows& rows, size_t k, const arma::vec& mean,
@@ -94,18 +119,25 @@ arma::mat random_points(const Rows& rows, size_t k, const arma::vec& mean,
   std::vector<double> open(rows.n, 1.0);
   std::vector<double> distance;
   double total = rows.total_weight();
-  for (size_t c = 0; c < k; ++c) {
-    centres.col(c) = draw_centres(rows, open.data(), total, 1, mean, random);
-    if (c + 1 == k) break;
+  for (size_t have = 0;;) {
+    const size_t wanted = std::min(k - have, batch_size(rows, have));
+    RowNumbers drawn = draw_rows(rows, open.data(), total, wanted, random);
+    if (wanted > 1) random.shuffle(drawn);
+    const arma::mat seeds =
+        thin_batch(rows_as_centres(rows, drawn, mean),
+                   arma::regspace<arma::uvec>(0, wanted - 1),
+                   arma::zeros(wanted), wanted, random);
+    centres.cols(have, have + seeds.n_cols - 1) = seeds;
+    have += seeds.n_cols;
+    if (have == k) return centres;
     distance.assign(rows.n, HUGE_VAL);
-    add_seed(rows, centres.col(c), distance.data(), workers);
+    add_seeds(rows, seeds, distance.data(), workers);
     total = 0;
     for (size_t i = 0; i < rows.n; ++i) {
       if (distance[i] == 0) open[i] = 0;
       total += open[i] * rows.weight(i);
     }
   }
-  return centres;
 }
 
 std::vector<int> random_partition(size_t n, size_t k, Random& random) {

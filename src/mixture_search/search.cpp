@@ -52,7 +52,7 @@ Fit fit_from_starts(const Problem& problem, const Request& request,
           given ? given_start(problem, request.given[s], request.k)
                 : start_by_name(problem, k, request.init, stream));
     });
-    workers.finish_step();
+    workers.finish_steps();
   };
   problem.source.for_each_run(fit.runs.size(), workers, run_one,
                               control.report != nullptr);
@@ -117,7 +117,8 @@ void MixtureSearch::explore(const Stage& stage) {
     return;
   }
   const Numbering numbering(problem, k);
-  const size_t usual = request.is_quick ? policy.quick_starts : policy.starts;
+  const size_t usual =
+      control.scaled(request.is_quick ? policy.quick_starts : policy.starts);
   const size_t starts = request.restarts > 0 ? request.restarts : usual;
   const size_t most = components_to_start(problem, k);
   const auto halve_starts = [&](size_t count, size_t number, const auto& plan) {
@@ -131,8 +132,9 @@ void MixtureSearch::explore(const Stage& stage) {
   };
   const auto make_moves = [&](size_t number) {
     const Budget budget{
-        std::clamp(k, policy.least_moves, policy.most_moves),
-        std::clamp(k / 3, policy.least_patience, policy.most_patience)};
+        control.scaled(std::clamp(k, policy.least_moves, policy.most_moves)),
+        control.scaled(
+            std::clamp(k / 3, policy.least_patience, policy.most_patience))};
     improve(problem, numbering, fit, budget, control,
             stage.random.stream(number));
   };
@@ -173,7 +175,8 @@ void MixtureSearch::repair(const Stage& stage) {
     budget.most_added = static_cast<double>(policy.sample_rows) * problem.n /
                         stage.rows().total_weight();
   } else if (!std::exchange(has_looked_again_, true) && is_in_doubt()) {
-    budget = {policy.least_moves, policy.least_patience};
+    budget = {request.control.scaled(policy.least_moves),
+              request.control.scaled(policy.least_patience)};
   }
   improve(problem, Numbering(problem, request.k), fit, budget,
           search_control(request.control), stage.random);

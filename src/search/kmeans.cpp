@@ -21,7 +21,7 @@ bool improve(const Rows& rows, Run& run, const Control& control, Random& random,
              Workers& workers) {
   const size_t k = run.centres.n_cols;
   settle(rows, run, control, workers);
-  if (has_regions(k)) {
+  if (rows.store == nullptr && has_regions(k)) {
     // Only deep breaths are worth their passes over all the centres.
     const Breaths deep{usual_depth(k), std::max<size_t>(2, k / 40), 0};
     run = breathe(rows, run, deep, control, random, workers);
@@ -32,8 +32,8 @@ bool improve(const Rows& rows, Run& run, const Control& control, Random& random,
       has_small_clusters(rows, k)
           ? std::min(3 * k / 2, policy.small_cluster_patience)
           : std::min(2 * (k - 2), policy.patience);
-  run = breathe(rows, run, {usual_depth(k), 1, patience}, control, random,
-                workers);
+  run = breathe(rows, run, {usual_depth(k), 1, control.scaled(patience)},
+                control, random, workers);
   return false;
 }
 
@@ -57,18 +57,27 @@ std::vector<Run> close_optima(const std::vector<Run>& runs, size_t most) {
   return close;
 }
 
+double search_work(const Rows& rows, const Request& request) {
+  const double passes =
+      rows.store != nullptr ? policy.stored_passes : policy.passes;
+  return request.control.effort *
+         (policy.least_work + passes * pass_work(rows, request.k));
+}
+
 class KmeansSearch : public Search {
  public:
   KmeansSearch(const Rows& rows, const Request& request, const arma::vec& mean,
                Fit& fit, Workers& workers)
       : request_(request),
-        quiet_(request.control.quiet()),
+        budget_(search_work(rows, request), workers),
+        quiet_(request.control.quiet().with_budget(budget_)),
         mean_(mean),
         fit_(fit),
         workers_(workers),
-        n_(rows.n) {
+        n_(rows.n),
+        is_stored_(rows.store != nullptr) {
     if (request.k == 1) exact_ = mean;
-    if (request.k > 1 && rows.d == 1) {
+    if (request.k > 1 && rows.d == 1 && !rows.on_sphere && !is_stored_) {
       exact_ = centres_on_line(rows, request.k, workers);
     }
   }
@@ -76,7 +85,8 @@ class KmeansSearch : public Search {
   size_t sample_size() const override {
     if (exact_) return 0;
     const size_t each = std::max<size_t>(
-        policy.sample_rows, policy.sample_rows_a_column * mean_.n_elem);
+        policy.sample_rows,
+        is_stored_ ? 0 : policy.sample_rows_a_column * mean_.n_elem);
     return std::max({policy.least_sample, request_.k * each,
                      std::min(n_ / policy.thinning, policy.large_sample)});
   }
@@ -101,13 +111,16 @@ class KmeansSearch : public Search {
     const bool are_small = has_small_clusters(rows, k);
     std::atomic<bool> regions_gained{false};
     const auto add = [&](size_t count) {
-      add_runs(fit_, count, rows, quiet_, stage.random.stream(k), workers_,
-               [&](size_t /*start*/, Random& stream, Run& run) {
-                 run = Run("kmeans++", plus_plus(rows, k, greedy_trials(k),
-                                                 mean_, stream, workers_));
-                 if (improve(rows, run, quiet_, stream, workers_))
-                   regions_gained = true;
-               });
+      const double work = budget_.left() / static_cast<double>(count);
+      add_runs(
+          fit_, count, rows, quiet_, stage.random.stream(k), workers_,
+          [&](size_t /*start*/, Random& stream, Run& run) {
+            WorkBudget own(work, &budget_);
+            run = Run("kmeans++", plus_plus(rows, k, greedy_trials(k), mean_,
+                                            stream, workers_));
+            if (improve(rows, run, quiet_.with_budget(own), stream, workers_))
+              regions_gained = true;
+          });
     };
     const auto agrees = [&](const Run& run) {
       return run.error() <= fit_.winner().error() * (1 + policy.same_optimum);
@@ -115,11 +128,21 @@ class KmeansSearch : public Search {
     const size_t usual = are_small && k <= policy.small_cluster_centres
                              ? policy.small_cluster_runs
                              : policy.runs;
-    add(request_.restarts > 0 ? request_.restarts : usual);
+    const double run_work = policy.run_passes * pass_work(rows, k);
+    const auto affordable = [&](size_t count) {
+      return static_cast<size_t>(
+          std::min(static_cast<double>(count), budget_.left() / run_work));
+    };
+    add(request_.restarts > 0
+            ? request_.restarts
+            : std::max<size_t>(
+                  1, affordable(are_small ? quiet_.scaled(usual) : usual)));
     while (!are_small && request_.restarts == 0 && !regions_gained &&
-           fit_.runs.size() < policy.most_runs &&
-           std::count_if(fit_.runs.begin(), fit_.runs.end(), agrees) < 2) {
-      add(policy.runs);
+           affordable(policy.runs) > 0 &&
+           fit_.runs.size() < quiet_.scaled(policy.most_runs) &&
+           static_cast<size_t>(std::count_if(fit_.runs.begin(), fit_.runs.end(),
+                                             agrees)) < quiet_.scaled(2)) {
+      add(affordable(policy.runs));
     }
   }
 
@@ -130,8 +153,11 @@ class KmeansSearch : public Search {
     }
     const bool in_doubt =
         n_ < policy.thinning * policy.large_sample && !has_regions(request_.k);
-    Fit finalists{
-        close_optima(fit_.runs, in_doubt ? policy.close_optima : 1), 0, {}};
+    const double affordable =
+        budget_.left() / (20 * pass_work(rows, request_.k));
+    const auto most = static_cast<size_t>(
+        std::min(static_cast<double>(policy.close_optima), affordable));
+    Fit finalists{close_optima(fit_.runs, in_doubt ? most : 1), 0, {}};
     if (finalists.runs.size() > 1) {
       const std::vector<Run> close = std::exchange(finalists.runs, {});
       add_runs(finalists, close.size(), rows, quiet_, stage.random, workers_,
@@ -151,6 +177,7 @@ class KmeansSearch : public Search {
     if (rows.is_sample) return;
     Run& winner = fit_.winner();
     const Control& control = stage.is_last ? request_.control : quiet_;
+    if (is_stored_) return conclude(stage.source, control);
     if (control.report) control.report(winner.history);
     if (!winner.history.converged) converge(stage.source, winner, control);
     if (!exact_ && stage.source.affords_trials() && !rows.has_missing &&
@@ -167,6 +194,14 @@ class KmeansSearch : public Search {
     return gains;
   }
 
+  // Rows in a store have so far been rounded, and near ties left undecided.
+  void conclude(const Source& source, const Control& control) {
+    if (!is_stored_) return;
+    Run exact("hartigan", fit_.winner().centres);
+    exact.attempt([&] { lloyd(source, exact, control, workers_); });
+    fit_.replace_winner(std::move(exact));
+  }
+
  private:
   void continue_from(const Stage& stage, Run run) {
     converge(stage.source, run, quiet_);
@@ -175,6 +210,10 @@ class KmeansSearch : public Search {
 
   // Among very many rows a few change sides for ever longer, to no effect.
   void converge(const Source& source, Run& run, Control control) const {
+    if (is_stored_) {
+      control.gain_share = policy.final_gain;
+      return hartigan(source.rows(), run, control, workers_);
+    }
     if (!source.affords_trials()) control.gain_share = policy.costly_gain;
     run.attempt([&] { lloyd(source, run, control, workers_); });
     run.history.converged |=
@@ -182,11 +221,13 @@ class KmeansSearch : public Search {
   }
 
   const Request& request_;
+  WorkBudget budget_;
   Control quiet_;
   const arma::vec& mean_;
   Fit& fit_;
   Workers& workers_;
   size_t n_;
+  bool is_stored_;
   std::optional<arma::mat> exact_;
 };
 
@@ -228,9 +269,11 @@ std::vector<Fit> sweep(const Source& source,
     const size_t k = requests[c].k;
     Random stream = random.stream(count + c);
     try {
-      searches[c].offer(source, {"smaller fit", extend(rows, smaller.centres, k,
-                                                       greedy_trials(k), mean,
-                                                       stream, workers)});
+      const arma::mat grown = extend(rows, smaller.centres, k, greedy_trials(k),
+                                     mean, stream, workers);
+      if (searches[c].offer(source, {"smaller fit", grown})) {
+        searches[c].conclude(source, requests[c].control.quiet());
+      }
     } catch (const Degenerate&) {
       continue;  // the smaller fit already had no error
     }

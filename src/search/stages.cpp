@@ -39,7 +39,7 @@ void run_stage(const Stage& stage, const std::vector<Search*>& searches,
     } else if (stage.source.affords_trials()) {
       search.explore(stage);
     }
-    workers.finish_step();
+    workers.finish_steps();
   });
 }
 

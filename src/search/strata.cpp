@@ -30,8 +30,9 @@ arma::mat rough_centres(const Rows& rows, size_t k, Random& random,
   const Rows few = some.view();
   const arma::vec mean = kmeans::reference_point(few, workers);
   try {
-    return kmeans::plus_plus(few, count_distinct_rows(few, k, true), 1, mean,
-                             random, workers);
+    const size_t distinct =
+        few.store != nullptr ? k : count_distinct_rows(few, k, true);
+    return kmeans::plus_plus(few, distinct, 1, mean, random, workers);
   } catch (const Degenerate&) {
     return mean;  // incomplete rows can differ, and yet be no distance apart
   }
