@@ -43,8 +43,8 @@ leading_columns <- function(fit, count) {
     excess <- excess - rep(proportions(fit$size) %*% excess, each = fit$k)
   }
   lapply(seq_len(fit$k), function(cluster) {
-    own <- excess[cluster, ]
-    above <- which(own > 0, useNames = FALSE)
+    own <- unname(excess[cluster, ])
+    above <- which(own > 0)
     utils::head(above[order(-own[above])], count)
   })
 }

@@ -7,17 +7,6 @@ shapes <- list(
   c(n = 331, d = 26, k = 3), c(n = 611, d = 67, k = 2)
 )
 
-test_each_set <- function(description, check) {
-  for (set in instruction_sets()) {
-    test_that(paste(set, description), {
-      before <- instruction_set(set)
-      withr::defer(instruction_set(before))
-      expect_equal(instruction_set(), set)
-      check()
-    })
-  }
-}
-
 test_each_set("takes EM's steps", function() {
   for (shape in shapes) {
     # Wide apart, most responsibilities vanish and rows are picked out.
