@@ -27,10 +27,10 @@ Rcpp::List cpp_column_moments(const Rcpp::List& data,
 double cpp_count_distinct_rows(const Rcpp::List& data, double limit) {
   const Rows rows = read_rows(data);
   const auto most = static_cast<size_t>(limit);
-  if (!is_sparse(data))
-    return static_cast<double>(count_distinct_rows(rows, most));
-  return static_cast<double>(kmeans::SparseRows(read_sparse_columns(data), rows)
-                                 .count_distinct(most, rows.on_sphere));
+  return static_cast<double>(
+      is_sparse(data)
+          ? std::min(most, count_distinct_rows(read_sparse_columns(data), rows))
+          : count_distinct_rows(rows, most));
 }
 
 Rcpp::NumericVector cpp_row_lengths(const Rcpp::List& data,

@@ -33,14 +33,16 @@ class Random {
     }
   }
 
- private:
-  static constexpr std::uint64_t kIncrement = 0x9e3779b97f4a7c15U;
-
+  // Every bit of the result depends on every bit of z.
   static std::uint64_t scramble(std::uint64_t z) {
     z = (z ^ (z >> 30U)) * 0xbf58476d1ce4e5b9U;
     z = (z ^ (z >> 27U)) * 0x94d049bb133111ebU;
     return z ^ (z >> 31U);
   }
+
+ private:
+  static constexpr std::uint64_t kIncrement = 0x9e3779b97f4a7c15U;
+
   std::uint64_t next() { return scramble(state_ += kIncrement); }
 
   std::uint64_t state_;

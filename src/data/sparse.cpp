@@ -1,7 +1,10 @@
 #include "data/sparse.h"
 
+#include <algorithm>
 #include <cmath>
+#include <cstring>
 
+#include "core/random.h"
 #include "kernels/kernels.h"
 
 namespace mixwell {
@@ -40,6 +43,25 @@ ColumnMoments column_moments(const SparseColumns& matrix, const Rows& shape) {
     moments.variance[j] = squares / (total > 1 ? total - 1 : total);
   }
   return moments;
+}
+
+size_t count_distinct_rows(const SparseColumns& matrix, const Rows& shape) {
+  std::vector<std::uint64_t> hashes(shape.n);
+  for (size_t j = 0; j < shape.d; ++j) {
+    const std::uint64_t column = Random::scramble(j + 1);
+    for (int e = matrix.starts[j]; e < matrix.starts[j + 1]; ++e) {
+      const auto i = static_cast<size_t>(matrix.rows[e]);
+      double entry = matrix.values[e] * shape.row_scale(i);
+      if (shape.on_sphere) entry = direction_entry(entry);
+      std::uint64_t bits = 0;
+      std::memcpy(&bits, &entry, sizeof bits);
+      // A zero may be stored, and must not make two equal rows differ.
+      if (entry != 0) hashes[i] += Random::scramble(column ^ bits);
+    }
+  }
+  std::sort(hashes.begin(), hashes.end());
+  return static_cast<size_t>(std::unique(hashes.begin(), hashes.end()) -
+                             hashes.begin());
 }
 
 }  // namespace mixwell

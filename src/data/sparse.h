@@ -16,4 +16,7 @@ struct SparseColumns {
 // As column_moments() gives them, with the rows scaled if they have scales.
 ColumnMoments column_moments(const SparseColumns& matrix, const Rows& shape);
 
+// The number of distinct rows, told apart by 64-bit hashes.
+size_t count_distinct_rows(const SparseColumns& matrix, const Rows& shape);
+
 }  // namespace mixwell

@@ -9,8 +9,6 @@
 //   lanes_set(truths)           a bit for each true comparison of WideInts
 //   add_pair_products           adds to each word of a sum the products of the
 //                               two 16-bit codes in that word of a and of b
-//   add_screen_products         the same for kCodesInWord codes. If those are
-//                               bytes, a's are unsigned.
 //
 // Kernels use no lambdas, which compilers do not reliably give the target.
 
@@ -24,7 +22,6 @@
 #include "kernels/kmeans.h"
 #include "kernels/points.h"
 #include "kernels/rounding.h"
-#include "kernels/screen.h"
 #include "kernels/responsibilities.h"
 #include "kernels/groups.h"
 #include "kernels/family.h"
@@ -34,19 +31,18 @@
 #include "kernels/mixture.h"
 // clang-format on
 
-constexpr Kernels kKernels{kName,
-                           sum_columns,
-                           assign,
-                           assign_chosen,
-                           reassign,
-                           try_seeds,
-                           summarise,
-                           explain,
-                           squared_distance,
-                           add_difference,
-                           sum_transfers,
-                           sparse_products,
-                           round_point,
-                           round_rows,
-                           restore_point,
-                           {pack_centres, screen_rows}};
+namespace pairs {
+constexpr size_t kCodesInWord = 2;
+INLINE WideInts add_screen_products(WideInts sum, WideInts row,
+                                    WideInts centres) {
+  return add_pair_products(sum, row, centres);
+}
+#include "kernels/screen.h"
+}  // namespace pairs
+
+// clang-format off
+constexpr Kernels kKernels{
+    kName, sum_columns, assign, assign_chosen, reassign, try_seeds, summarise,
+    explain, squared_distance, add_difference, sum_transfers, sparse_products,
+    round_point, round_rows, restore_point, pairs::kScreenKernels};
+// clang-format on

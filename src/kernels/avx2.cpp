@@ -34,10 +34,6 @@ inline WideInts add_pair_products(WideInts sum, WideInts a, WideInts b) {
   return sum + reinterpret_cast<WideInts>(_mm256_madd_epi16(
                    reinterpret_cast<__m256i>(a), reinterpret_cast<__m256i>(b)));
 }
-constexpr size_t kCodesInWord = 2;
-inline WideInts add_screen_products(WideInts sum, WideInts a, WideInts b) {
-  return add_pair_products(sum, a, b);
-}
 
 #include "kernels/all.h"
 

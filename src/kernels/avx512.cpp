@@ -34,15 +34,20 @@ inline WideInts add_pair_products(WideInts sum, WideInts a, WideInts b) {
   return sum + reinterpret_cast<WideInts>(_mm512_madd_epi16(
                    reinterpret_cast<__m512i>(a), reinterpret_cast<__m512i>(b)));
 }
-// Only the screen may use VNNI, since dispatch.cpp replaces nothing else where
-// that is absent. So the target above leaves it out.
-constexpr size_t kCodesInWord = 4;
-inline WideInts add_screen_products(WideInts sum, WideInts a, WideInts b) {
-  asm("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
-  return sum;
-}
 
 #include "kernels/all.h"
+
+// The screen again, for a CPU with VNNI. That is not in the target above, so
+// the compiler can use it nowhere else.
+namespace bytes {
+constexpr size_t kCodesInWord = 4;
+INLINE WideInts add_screen_products(WideInts sum, WideInts row,
+                                    WideInts centres) {
+  asm("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(row), "v"(centres));
+  return sum;
+}
+#include "kernels/screen.h"
+}  // namespace bytes
 
 }  // namespace
 }  // namespace mixwell::kernels
@@ -55,6 +60,10 @@ inline WideInts add_screen_products(WideInts sum, WideInts a, WideInts b) {
 
 const mixwell::kernels::Kernels& mixwell::kernels::avx512_kernels() {
   return kKernels;
+}
+
+mixwell::kernels::ScreenKernels mixwell::kernels::vnni_screen() {
+  return bytes::kScreenKernels;
 }
 
 #endif

@@ -40,10 +40,6 @@ inline WideInts add_pair_products(WideInts sum, WideInts a, WideInts b) {
          WideInts{x[1], x[3], x[5], x[7]} * WideInts{y[1], y[3], y[5], y[7]};
 #endif
 }
-constexpr size_t kCodesInWord = 2;
-inline WideInts add_screen_products(WideInts sum, WideInts a, WideInts b) {
-  return add_pair_products(sum, a, b);
-}
 
 #include "kernels/all.h"
 

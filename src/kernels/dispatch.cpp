@@ -17,9 +17,7 @@ std::vector<const Kernels*> supported() {
         __builtin_cpu_supports("avx512vl")) {
       static const Kernels widest = [] {
         Kernels set = avx512_kernels();
-        if (!__builtin_cpu_supports("avx512vnni")) {
-          set.screen = avx2_kernels().screen;
-        }
+        if (__builtin_cpu_supports("avx512vnni")) set.screen = vnni_screen();
         return set;
       }();
       sets.push_back(&widest);

@@ -51,6 +51,10 @@ inline void sum_transfers(const Rows& rows, const Transfers& transfers,
     if (chosen[count - 1] - chosen[0] == count - 1) {
       tile.load_range(chosen[0], count);
     } else {
+      for (size_t i = 0; i < count; ++i) {
+        __builtin_prefetch(rows.column(0) + chosen[i], 0, 2);
+        __builtin_prefetch(rows.column(rows.d > 1 ? 1 : 0) + chosen[i], 0, 2);
+      }
       tile.load_chosen(chosen, count);
     }
     tile.arrange_by_row();

@@ -5,6 +5,10 @@
 // The target's narrowest codes give every centre a key. Centres are then
 // measured with 16-bit codes in the order of their keys, until the next key
 // proves that no other can matter.
+//
+// This is included in a namespace that defines kCodesInWord, and
+// add_screen_products() for words of that many codes. If those are bytes, the
+// row's are unsigned.
 
 constexpr size_t kWords = 2 * kLanes;  // of 32 bits, in a vector
 using Floats = float __attribute__((vector_size(sizeof(Vec))));
@@ -63,7 +67,7 @@ struct Packed {
   static constexpr Code kRowOffset = 128;
 
   static constexpr size_t word_count(size_t d) {
-    return (d + kCodesInWord - 1) / kCodesInWord;
+    return padded_codes(d) / kCodesInWord;
   }
   static constexpr size_t size(size_t d) {
     return (words + word_count(d)) * kWords;
@@ -116,9 +120,19 @@ inline void pack_centres(Screen& screen) {
   }
 }
 
-template <size_t Span, size_t... Lane>
-INLINE Floats swap_lanes(Floats v, std::index_sequence<Lane...> /*lanes*/) {
-  return Floats{v[Lane ^ Span]...};
+template <size_t Span, class V, size_t... Lane>
+INLINE V swap_lanes(V v, std::index_sequence<Lane...> /*lanes*/) {
+  return V{v[Lane ^ Span]...};
+}
+
+template <size_t Span = kWords / 2>
+INLINE int sum_words(WideInts v) {
+  if constexpr (Span == 0) {
+    return v[0];
+  } else {
+    return sum_words<Span / 2>(
+        v + swap_lanes<Span>(v, std::make_index_sequence<kWords>{}));
+  }
 }
 
 template <size_t Span = kWords / 2>
@@ -153,11 +167,15 @@ class Screener {
     }
   }
 
-  // Up to kScreenRows rows.
-  void find(const size_t* chosen, size_t count, Screened* found) {
+  // The first kScreenRows of `left` chosen rows, or all if they are fewer.
+  void find(const size_t* chosen, size_t left, Screened* found) {
+    const size_t count = smaller(kScreenRows, left);
     const size_t padded_count = round_up(count, kRowsAtOnce);
     for (size_t i = 0; i < padded_count; ++i) {
       const size_t row = chosen[smaller(i, count - 1)];
+      const size_t later = chosen[smaller(i + kScreenRows, left - 1)];
+      upcoming_[i] = rows_.of(later);
+      __builtin_prefetch(rows_.roundings + later, 0, 2);
       std::uint8_t* bytes =
           bytes_ + (kScreensBytes ? i * padded_codes(rows_.d) : 0);
       words_[i] = static_cast<const char*>(
@@ -167,10 +185,23 @@ class Screener {
       squares_[i] = point.square;
     }
     write_keys(0, padded_count);
-    for (size_t i = 0; i < count; ++i) found[i] = rank(chosen[i], i);
+    // Two keys and one measure settle most rows. In loops of their own, no
+    // branch makes one row wait for another.
+    Lead leads[kScreenRows];
+    for (size_t i = 0; i < count; ++i) leads[i] = lowest_keys(i);
+    for (size_t i = 0; i < count; ++i) {
+      leads[i].distance = measure(chosen[i], number_of(leads[i].first));
+    }
+    for (size_t i = 0; i < count; ++i) found[i] = rank(chosen[i], i, leads[i]);
   }
 
  private:
+  struct Lead {
+    float first;
+    float second;
+    float distance;  // to the first key's centre
+  };
+
   // Takes `Count` vectors of centres at a time, and then what is left.
   template <size_t Count = kPanelVectors>
   INLINE void write_keys(size_t c, size_t rows) {
@@ -192,20 +223,27 @@ class Screener {
         sums[r][v] = load_wide(packed + v * size + Packed::offset * kWords);
       }
     }
+    constexpr size_t kWordsInLine = padded_codes(1) / kCodesInWord;
     size_t w = 0;
     do {
-      WideInts centres[Count];
-      UNROLLED for (size_t v = 0; v < Count; ++v) {
-        centres[v] =
-            load_wide(packed + v * size + (Packed::words + w) * kWords);
-      }
+      // The next rows come from memory while these are multiplied.
       UNROLLED for (size_t r = 0; r < kRowsAtOnce; ++r) {
-        const WideInts row = WideInts{} + load_as<int>(words[r] + 4 * w);
-        UNROLLED for (size_t v = 0; v < Count; ++v) {
-          sums[r][v] = add_screen_products(sums[r][v], row, centres[v]);
-        }
+        __builtin_prefetch(upcoming_[i + r] + w * kCodesInWord, 0, 2);
       }
-    } while (++w < Packed::word_count(rows_.d));
+      do {
+        WideInts centres[Count];
+        UNROLLED for (size_t v = 0; v < Count; ++v) {
+          centres[v] =
+              load_wide(packed + v * size + (Packed::words + w) * kWords);
+        }
+        UNROLLED for (size_t r = 0; r < kRowsAtOnce; ++r) {
+          const WideInts row = WideInts{} + load_as<int>(words[r] + 4 * w);
+          UNROLLED for (size_t v = 0; v < Count; ++v) {
+            sums[r][v] = add_screen_products(sums[r][v], row, centres[v]);
+          }
+        }
+      } while (++w % kWordsInLine != 0);
+    } while (w < Packed::word_count(rows_.d));
 
     const Floats least = Floats{} + 1e-30F;
     UNROLLED for (size_t v = 0; v < Count; ++v) {
@@ -228,6 +266,23 @@ class Screener {
                          sizeof key);
       }
     }
+  }
+
+  INLINE size_t number_of(float key) const {
+    return static_cast<size_t>(load_as<int>(&key) & number_bits_);
+  }
+
+  INLINE Lead lowest_keys(size_t i) const {
+    Floats lowest = Floats{} + __builtin_inff();
+    Floats second = lowest;
+    for (size_t c = 0; c < padded_k_; c += kWords) {
+      const auto key = load_as<Floats>(keys_ + (i * padded_k_ + c));
+      const Floats higher = key > lowest ? key : lowest;
+      second = higher < second ? higher : second;
+      lowest = key < lowest ? key : lowest;
+    }
+    const float first = least_lane(lowest);
+    return {first, least_lane(lowest == first ? second : lowest), 0};
   }
 
   INLINE float next_key(const float* keys, float last) const {
@@ -253,8 +308,7 @@ class Screener {
       sums[1] = sum;
     }
     const WideInts lanes = sums[0] + sums[1];
-    int product = 0;
-    for (size_t l = 0; l < kWords; ++l) product += lanes[l];
+    const int product = sum_words(lanes);
     const Rounding& a = rows_.roundings[row];
     const Rounding& b = screen_.centres.roundings[c];
     const double s = a.step;
@@ -272,7 +326,7 @@ class Screener {
            1e-2F * row.step;
   }
 
-  INLINE Screened rank(size_t row, size_t i) const {
+  INLINE Screened rank(size_t row, size_t i, Lead lead) const {
     const Rounding& rounding = rows_.roundings[row];
     const float length = __builtin_sqrtf(squares_[i]);
     const float own = ScreenedPoint(rounding).error;
@@ -285,17 +339,23 @@ class Screener {
     const float shrink = 1 / (1 + relative);
 
     constexpr float kFar = __builtin_inff();
-    Screened found{0, -1, kFar, kFar, 0, kFar};
-    float best_root = kFar;
-    float limit = kFar;
+    float best_root = __builtin_sqrtf(lead.distance);
+    const size_t first = number_of(lead.first);
+    Screened found{static_cast<int>(first),
+                   -1,
+                   lead.distance,
+                   kFar,
+                   error_of(rounding, first, best_root),
+                   kFar};
     float second_limit = kFar;
-    float key = 0;
+    float key = lead.second;
     // A row with very many close centres is left to double precision.
     const size_t most = 32 + screen_.k / 16;
-    for (size_t taken = 0; taken < screen_.k; ++taken) {
-      key = next_key(keys_ + i * padded_k_, key);
-      const int bits = load_as<int>(&key);
-      const int floor = bits & ~number_bits_;
+    for (size_t taken = 1; taken < screen_.k; ++taken) {
+      if (taken > 1) key = next_key(keys_ + i * padded_k_, key);
+      const float limit =
+          lesser(second_limit, reach_ * (best_root + 2 * found.error));
+      const int floor = load_as<int>(&key) & ~number_bits_;
       const float root =
           __builtin_sqrtf(load_as<float>(&floor)) * (1 - kKeyError);
       const float least =
@@ -304,8 +364,8 @@ class Screener {
         found.others = lesser(found.others, least);
         break;
       }
-      const int label = bits & number_bits_;
-      const auto c = static_cast<size_t>(label);
+      const size_t c = number_of(key);
+      const auto label = static_cast<int>(c);
       const float distance = measure(row, c);
       const float measured = __builtin_sqrtf(distance);
       const float error = error_of(rounding, c, measured);
@@ -324,7 +384,6 @@ class Screener {
           second_limit = measured + error;
         }
       }
-      limit = lesser(second_limit, reach_ * (best_root + 2 * found.error));
     }
     if (!(found.second < reach_ * reach_ * found.distance)) found.rival = -1;
     return found;
@@ -341,6 +400,7 @@ class Screener {
   Scratch<std::uint8_t> bytes_;
   Scratch<float> keys_;
   const char* words_[kScreenRows];
+  const Code* upcoming_[kScreenRows];
   float steps_[kScreenRows];
   float squares_[kScreenRows];
 };
@@ -350,7 +410,8 @@ inline void screen_rows(const RoundedPoints& rows, const size_t* chosen,
                         Screened* found) {
   Screener screener(rows, screen, reach);
   for (size_t first = 0; first < count; first += kScreenRows) {
-    screener.find(chosen + first, smaller(kScreenRows, count - first),
-                  found + first);
+    screener.find(chosen + first, count - first, found + first);
   }
 }
+
+constexpr ScreenKernels kScreenKernels{pack_centres, screen_rows};

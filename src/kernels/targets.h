@@ -26,5 +26,6 @@ namespace mixwell::kernels {
 const Kernels& baseline_kernels();
 const Kernels& avx2_kernels();
 const Kernels& avx512_kernels();
+ScreenKernels vnni_screen();
 
 }  // namespace mixwell::kernels

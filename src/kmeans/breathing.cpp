@@ -95,10 +95,15 @@ double rough_gain(const Rows& rows) {
   return policy.rough_gain / std::max(4.0, static_cast<double>(rows.d));
 }
 
+double haste(const Rows& rows, const Control& control) {
+  return rows.store != nullptr ? std::pow(std::min(1.0, control.effort), -2)
+                               : 1;
+}
+
 void settle(const Rows& rows, Run& run, const Control& control,
             Workers& workers) {
   Control rough = control.quiet();
-  rough.gain_share = rough_gain(rows);
+  rough.gain_share = rough_gain(rows) * haste(rows, control);
   rough.is_approximate = true;
   if (rows.store == nullptr &&
       (rows.has_missing || !has_small_clusters(rows, run.centres.n_cols))) {
@@ -110,7 +115,8 @@ void settle(const Rows& rows, Run& run, const Control& control,
 
 // Each breath costs passes over all centres, so hundreds move many at once.
 size_t usual_depth(size_t k) {
-  return std::max(k / 20, std::min(policy.breath, (k + 1) / 2));
+  return std::max(policy.tmp3 > 0 ? size_t(policy.tmp3 * k) : k / 20,
+                  std::min(policy.breath, (k + 1) / 2));
 }
 
 Run breathe(const Rows& rows, Run best, Breaths breaths, const Control& control,

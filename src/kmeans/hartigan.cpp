@@ -202,13 +202,17 @@ class StoredHartigan {
 
   // Visits the rows that are due, and returns how many there were.
   size_t sweep() {
-    size_t visits = 0;
+    constexpr size_t kAhead = 3;
+    due_.clear();
     for (const size_t i : close_) {
-      if (travel_of(i) < due_at_[i]) continue;
-      visit(i);
-      ++visits;
+      if (travel_of(i) >= due_at_[i]) due_.push_back(i);
     }
-    return visits;
+    for (size_t v = 0; v < due_.size(); ++v) {
+      if (v + kAhead < due_.size())
+        means_->expect(rows_.place(due_[v + kAhead]));
+      visit(due_[v]);
+    }
+    return due_.size();
   }
 
  private:
@@ -250,7 +254,8 @@ class StoredHartigan {
   std::vector<int> labels_;
   std::vector<int> rivals_;
   std::vector<double> due_at_;
-  RowNumbers close_;
+  RowNumbers close_;  // the rows that have a rival
+  RowNumbers due_;
   arma::vec travel_;
   Clusters clusters_;
   std::unique_ptr<Means> means_;

@@ -5,6 +5,10 @@
 #include <mutex>
 #include <utility>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 #include "core/sample.h"
 #include "kernels/scratch.h"
 #include "kmeans/assign.h"
@@ -27,10 +31,24 @@ bool is_rounded_well(const kernels::Rounding& rounding, size_t d) {
          12 * kLargestError * kLargestError;
 }
 
+// Small pages cost as much to map as the rounding does. This is only a hint.
+void ask_for_huge_pages([[maybe_unused]] void* memory,
+                        [[maybe_unused]] size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr size_t kHugePage = size_t{1} << 21U;
+  if (std::align(kHugePage, kHugePage, memory, bytes) != nullptr) {
+    madvise(memory, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+  }
+#endif
+}
+
 class RoundedCopy {
  public:
   RoundedCopy(size_t count, size_t d)
-      : codes_(count * kernels::padded_codes(d)), roundings_(count), d_(d) {}
+      : codes_(count * kernels::padded_codes(d)), roundings_(count), d_(d) {
+    ask_for_huge_pages(
+        codes_ + 0, count * kernels::padded_codes(d) * sizeof(kernels::Code));
+  }
 
   kernels::RoundedPoints from(size_t first) const {
     return {codes_ + first * kernels::padded_codes(d_), roundings_ + first, d_};
@@ -106,6 +124,13 @@ class RoundedRows final : public RowStore {
 
   void read(size_t place, double* row) const override {
     for (size_t j = 0; j < rows_.d; ++j) row[j] = rows_.at(place, j);
+  }
+
+  void prefetch(size_t place) const {
+    for (size_t j = 0; j < rows_.d; j += kernels::padded_codes(1)) {
+      __builtin_prefetch(points_.of(place) + j, 0, 2);
+    }
+    __builtin_prefetch(points_.roundings + place, 0, 2);
   }
 
   // `row` has room for padded(d) entries.
@@ -284,6 +309,7 @@ class RoundedMeans final : public Means {
   RoundedMeans(const RoundedRows& store, arma::mat means)
       : store_(store), means_(std::move(means)), row_(padded(means_.n_rows)) {}
 
+  void expect(size_t place) const override { store_.prefetch(place); }
   void visit(size_t place) override {
     store_.read_rounded(place, row_.memptr());
   }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <set>
 #include <utility>
 
 namespace mixwell::kmeans {
@@ -95,10 +94,8 @@ class SparseMeans final : public Means {
 
 SparseRows::SparseRows(const SparseColumns& matrix, const Rows& shape)
     : d_(shape.d), starts_(shape.n + 1), squares_(shape.n) {
-  // A zero may be stored, and must not make two equal rows differ.
   for (int e = 0; e < matrix.starts[d_]; ++e) {
-    starts_[static_cast<size_t>(matrix.rows[e]) + 1] +=
-        matrix.values[e] != 0 ? 1 : 0;
+    ++starts_[static_cast<size_t>(matrix.rows[e]) + 1];
   }
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   columns_ = uninitialised<int>(starts_.back());
@@ -107,7 +104,6 @@ SparseRows::SparseRows(const SparseColumns& matrix, const Rows& shape)
   for (size_t j = 0; j < d_; ++j) {
     const double scale = shape.scales != nullptr ? shape.scales[j] : 1;
     for (int e = matrix.starts[j]; e < matrix.starts[j + 1]; ++e) {
-      if (matrix.values[e] == 0) continue;
       const auto i = static_cast<size_t>(matrix.rows[e]);
       const double value = matrix.values[e] * scale * shape.row_scale(i);
       columns_[next[i]] = static_cast<int>(j);
@@ -133,28 +129,6 @@ double SparseRows::squared_distance(size_t place, const double* point,
     sum += difference * difference;
   }
   return sum;
-}
-
-size_t SparseRows::count_distinct(size_t limit, bool on_sphere) const {
-  const auto entry = [&](const kernels::SparseRow& own, size_t e) {
-    return std::pair(own.columns[e], on_sphere ? direction_entry(own.values[e])
-                                               : own.values[e]);
-  };
-  const auto precedes = [&](size_t a, size_t b) {
-    const kernels::SparseRow first = row(a);
-    const kernels::SparseRow second = row(b);
-    for (size_t e = 0; e < std::min(first.count, second.count); ++e) {
-      if (entry(first, e) != entry(second, e)) {
-        return entry(first, e) < entry(second, e);
-      }
-    }
-    return first.count < second.count;
-  };
-  std::set<size_t, decltype(precedes)> seen(precedes);
-  for (size_t i = 0; i < squares_.size() && seen.size() < limit; ++i) {
-    seen.insert(i);
-  }
-  return seen.size();
 }
 
 void SparseRows::read(size_t place, double* row) const {

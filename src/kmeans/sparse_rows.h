@@ -23,8 +23,6 @@ class SparseRows final : public RowStore {
   double squared_distance(size_t place, const double* point, double scale,
                           double square, double product) const;
   double square(size_t place) const { return squares_[place]; }
-  // As count_distinct_rows() does.
-  size_t count_distinct(size_t limit, bool on_sphere) const;
 
   void read(size_t place, double* row) const override;
   void find_nearest(const Rows& rows, const Query& query, Workers& workers,

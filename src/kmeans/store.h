@@ -39,6 +39,8 @@ using Found = std::function<void(size_t, const Nearest&)>;
 class Means {
  public:
   virtual ~Means() = default;
+  // A hint that this row will be visited soon.
+  virtual void expect(size_t /*place*/) const {}
   // Chooses the row that the next two functions are about.
   virtual void visit(size_t place) = 0;
   virtual double squared_distance(size_t c) const = 0;

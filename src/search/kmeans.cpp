@@ -116,8 +116,11 @@ class KmeansSearch : public Search {
           fit_, count, rows, quiet_, stage.random.stream(k), workers_,
           [&](size_t /*start*/, Random& stream, Run& run) {
             WorkBudget own(work, &budget_);
-            run = Run("kmeans++", plus_plus(rows, k, greedy_trials(k), mean_,
-                                            stream, workers_));
+            run =
+                Run("kmeans++", plus_plus(rows, k,
+                                          policy.tmp2 > 0 ? size_t(policy.tmp2)
+                                                          : greedy_trials(k),
+                                          mean_, stream, workers_));
             if (improve(rows, run, quiet_.with_budget(own), stream, workers_))
               regions_gained = true;
           });
@@ -170,7 +173,7 @@ class KmeansSearch : public Search {
 
   void repair(const Stage& stage) override {
     const Rows& rows = stage.rows();
-    while (!exact_) {
+    while (!exact_ && policy.tmp1 == 0) {
       const auto centres = relocate(rows, fit_.winner().centres, workers_);
       if (!centres || !offer(stage.source, {"relocation", *centres})) break;
     }
@@ -195,10 +198,13 @@ class KmeansSearch : public Search {
   }
 
   // Rows in a store have so far been rounded, and near ties left undecided.
-  void conclude(const Source& source, const Control& control) {
+  void conclude(const Source& source, Control control) {
     if (!is_stored_) return;
+    if (control.effort < 1) {
+      control.gain_share = policy.final_gain * haste(source.rows(), control);
+    }
     Run exact("hartigan", fit_.winner().centres);
-    exact.attempt([&] { lloyd(source, exact, control, workers_); });
+    run_lloyd(source, exact, control);
     fit_.replace_winner(std::move(exact));
   }
 
@@ -211,10 +217,14 @@ class KmeansSearch : public Search {
   // Among very many rows a few change sides for ever longer, to no effect.
   void converge(const Source& source, Run& run, Control control) const {
     if (is_stored_) {
-      control.gain_share = policy.final_gain;
+      control.gain_share = policy.final_gain * haste(source.rows(), control);
       return hartigan(source.rows(), run, control, workers_);
     }
     if (!source.affords_trials()) control.gain_share = policy.costly_gain;
+    run_lloyd(source, run, control);
+  }
+
+  void run_lloyd(const Source& source, Run& run, const Control& control) const {
     run.attempt([&] { lloyd(source, run, control, workers_); });
     run.history.converged |=
         control.gain_share > 0 && run.history.iterations() < control.max_iter;
