@@ -37,7 +37,7 @@ double cpp_set_policy(const std::string& name, double value) {
       SETTING(kmeans, small_cluster_runs),
       SETTING(kmeans, least_rounded_columns), SETTING(kmeans, least_rounded_entries), SETTING(kmeans, least_screened_centres),
       SETTING(kmeans, passes), SETTING(kmeans, stored_passes), SETTING(kmeans, least_work), SETTING(kmeans, run_passes),
-      SETTING(kmeans, rival_reach), SETTING(kmeans, seed_growth), SETTING(kmeans, tmp1), SETTING(kmeans, tmp2), SETTING(kmeans, tmp3), SETTING(kmeans, move_influence), SETTING(kmeans, sweep_work),
+      SETTING(kmeans, rival_reach), SETTING(kmeans, seed_growth), SETTING(kmeans, tmp1), SETTING(kmeans, tmp2), SETTING(kmeans, tmp3), SETTING(kmeans, tmp4), SETTING(kmeans, tmp5), SETTING(kmeans, move_influence), SETTING(kmeans, sweep_work),
       SETTING(kmeans, stored_gain), SETTING(kmeans, final_gain), SETTING(kmeans, sample_rows),
       SETTING(mixture, births), SETTING(mixture, decisive),
       SETTING(mixture, least_patience), SETTING(mixture, merged_iterations),

@@ -6,6 +6,7 @@
 
 #include "kmeans/hartigan.h"
 #include "kmeans/seeding.h"
+#include "kmeans/ward.h"
 
 namespace mixwell::kmeans {
 namespace {
@@ -37,9 +38,25 @@ arma::mat breathe_in(const Rows& rows, const arma::mat& centres,
         statistics.error(c) / (jitter ? -std::log1p(-random.uniform()) : 1);
   }
   const arma::uvec by_error = arma::sort_index(errors, "descend");
+  // Among many columns all rows are about as far from their centre, and only
+  // the excess tells which belong elsewhere.
+  const arma::vec usual = statistics.errors() / statistics.weights();
+  const auto mass = [&, &labels = labels, &nearest = nearest](size_t i) {
+    if (rows.store == nullptr || policy.tmp2 == 0)
+      return rows.weight(i) * nearest[i];
+    const double excess =
+        nearest[i] / usual[static_cast<size_t>(labels[i])] - 1;
+    return excess > 0 ? rows.weight(i) * std::pow(excess, policy.tmp2) : 0;
+  };
+  arma::vec masses = statistics.errors();
+  if (rows.store != nullptr) {
+    masses.zeros();
+    for (size_t i = 0; i < rows.n; ++i)
+      masses[static_cast<size_t>(labels[i])] += mass(i);
+  }
   arma::vec remaining(k, arma::fill::value(HUGE_VAL));
   for (size_t b = 0; b < depth; ++b) {
-    remaining[by_error[b]] = random.uniform() * statistics.error(by_error[b]);
+    remaining[by_error[b]] = random.uniform() * masses[by_error[b]];
   }
 
   arma::mat grown = arma::resize(centres, rows.d, k + depth);
@@ -47,14 +64,16 @@ arma::mat breathe_in(const Rows& rows, const arma::mat& centres,
   for (size_t i = 0; i < rows.n; ++i) {
     const auto c = static_cast<size_t>(labels[i]);
     if (remaining[c] == HUGE_VAL) continue;
-    remaining[c] -= rows.weight(i) * nearest[i];
+    remaining[c] -= mass(i);
     if (remaining[c] >= 0) continue;
     remaining[c] = HUGE_VAL;
     // Among many columns a row is far from all others, and would win none.
     const arma::vec towards =
         row_as_centre(rows, i, centres.col(c)) - centres.col(c);
     const double reach =
-        std::min(1.0, 2 / std::sqrt(static_cast<double>(rows.d)));
+        policy.tmp5 > 0
+            ? policy.tmp5
+            : std::min(1.0, 2 / std::sqrt(static_cast<double>(rows.d)));
     grown.col(count++) = centres.col(c) + reach * towards;
   }
   grown.resize(rows.d, count);
@@ -127,6 +146,8 @@ Run breathe(const Rows& rows, Run best, Breaths breaths, const Control& control,
   Control brief = control.quiet();
   brief.gain_share = std::max(10 * rough_gain(rows), 3e-5);
   brief.keep_path = false;
+  if (rows.store != nullptr && policy.tmp1 > 1)
+    brief.max_iter = size_t(policy.tmp1 - 1);
 
   RowAssignment assignment(rows, best.centres, workers);
   size_t depth = std::min(breaths.deepest, k);
@@ -140,11 +161,18 @@ Run breathe(const Rows& rows, Run best, Breaths breaths, const Control& control,
     try {
       Run grown("", breathe_in(rows, best.centres, assignment, added, jitter,
                                random));
-      (rows.store != nullptr ? hartigan(rows, grown, brief, workers)
-                             : void(lloyd(rows, grown, brief, workers)));
       control.spend(2 * pass_work(rows, k));
-      trial = Run("breathing",
-                  breathe_out(rows, grown.centres, k, jitter, random, workers));
+      if (rows.store != nullptr) {
+        hartigan(rows, grown, brief, workers);
+      } else {
+        lloyd(rows, grown, brief, workers);
+      }
+      trial = Run(
+          "breathing",
+          rows.store != nullptr && policy.tmp1 > 0
+              ? merge_clusters(grown.centres, grown.weights + 1e-100, k,
+                               workers)
+              : breathe_out(rows, grown.centres, k, jitter, random, workers));
       settle(rows, trial, control, workers);
     } catch (const Degenerate&) {
       trial = Run();  // there were too few rows for the extra centres
@@ -189,14 +217,11 @@ std::optional<arma::mat> relocate(const Rows& rows, arma::mat centres,
   }
   const arma::vec errors(try_seeds(rows, farthest, nearest.get(), workers));
 
-  // Ward's criterion: what merging two clusters adds to the error.
   const arma::vec sizes = statistics.weights() + 1e-300;
   std::tuple<double, size_t, size_t> cheapest(HUGE_VAL, 0, 0);
   for (size_t a = 0; a < k; ++a) {
     for (size_t b = 0; b < a; ++b) {
-      const double apart = squared_distance(centres, a, centres, b);
-      cheapest =
-          std::min(cheapest, {apart / (1 / sizes[a] + 1 / sizes[b]), a, b});
+      cheapest = std::min(cheapest, {merging_cost(centres, sizes, a, b), a, b});
     }
   }
   const auto [cost, a, b] = cheapest;

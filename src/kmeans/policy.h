@@ -50,7 +50,7 @@ struct Policy {
   Count least_rounded_entries = 250000;
   Count least_screened_centres = 24;  // for which one pass repays rounding
   double seed_growth = 0.5;  // a batch of seeds, for each centre so far
-  double tmp1 = 0, tmp2 = 0, tmp3 = 0;
+  double tmp1 = 0, tmp2 = 0, tmp3 = 0, tmp4 = 4, tmp5 = 0;
   // Hartigan's method: a rival is at most this many times as far, in squares.
   double rival_reach = 1.1;
   // A move changes a squared distance by about this share of the most it could.

@@ -116,11 +116,10 @@ class KmeansSearch : public Search {
           fit_, count, rows, quiet_, stage.random.stream(k), workers_,
           [&](size_t /*start*/, Random& stream, Run& run) {
             WorkBudget own(work, &budget_);
-            run =
-                Run("kmeans++", plus_plus(rows, k,
-                                          policy.tmp2 > 0 ? size_t(policy.tmp2)
-                                                          : greedy_trials(k),
-                                          mean_, stream, workers_));
+            run = Run("kmeans++", plus_plus(rows, k,
+                                            rows.store ? size_t(policy.tmp4)
+                                                       : greedy_trials(k),
+                                            mean_, stream, workers_));
             if (improve(rows, run, quiet_.with_budget(own), stream, workers_))
               regions_gained = true;
           });
@@ -173,7 +172,7 @@ class KmeansSearch : public Search {
 
   void repair(const Stage& stage) override {
     const Rows& rows = stage.rows();
-    while (!exact_ && policy.tmp1 == 0) {
+    while (!exact_) {
       const auto centres = relocate(rows, fit_.winner().centres, workers_);
       if (!centres || !offer(stage.source, {"relocation", *centres})) break;
     }
