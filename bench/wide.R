@@ -118,13 +118,17 @@ sections$text <- function() {
     own <- own_error(x, k, 10)
     scikit <- wide_peer("sparse", x, k, 10)
     cosine <- own_error(x, k, 10, distance = "cosine")
-    triplets <- slam::as.simple_triplet_matrix(x)
-    # Its objective is the sum of 1 - cosine, which is half the sum of squares.
-    skmeans <- over_seeds(1, \() 2 * skmeans::skmeans(triplets, k)$value)
+    quick <- own_error(x, k, 10, effort = 0.1)
+    # Its default takes minutes for more clusters. Its objective is the sum of
+    # 1 - cosine, which is half the sum of squares.
+    method <- if (k > 10) "pclust"
+    skmeans <- over_seeds(1, \() 2 * skmeans::skmeans(x, k, method)$value)
     list(
       s = own$seconds, `scikit-learn, s` = scikit$seconds,
       ratio = scikit$seconds / own$seconds,
       `error lower by, %` = percent_lower(own, scikit),
+      `ratio at effort 0.1` = scikit$seconds / quick$seconds,
+      `error then lower by, %` = percent_lower(quick, scikit),
       `cosine, s` = cosine$seconds, `skmeans, s` = skmeans$seconds,
       `its ratio` = skmeans$seconds / cosine$seconds,
       `its error lower by, %` = percent_lower(cosine, skmeans)

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "kmeans/hartigan.h"
+#include "kmeans/regions.h"
 #include "kmeans/seeding.h"
 #include "kmeans/ward.h"
 
@@ -25,56 +26,59 @@ struct RowAssignment {
 };
 
 // Adds a centre in each of the `depth` clusters of largest error, towards a row
-// drawn as k-means++ would draw it. With `jitter`, the ranking is partly left
-// to chance.
+// that is drawn at random. With `jitter`, the ranking is partly left to chance.
 arma::mat breathe_in(const Rows& rows, const arma::mat& centres,
                      const RowAssignment& assignment, size_t depth, bool jitter,
-                     Random& random) {
+                     bool by_excess, Random& random) {
   const size_t k = centres.n_cols;
-  const auto& [labels, nearest, statistics] = assignment;
+  const ClusterStatistics& statistics = assignment.statistics;
   arma::vec errors(k);
   for (size_t c = 0; c < k; ++c) {
     errors[c] =
         statistics.error(c) / (jitter ? -std::log1p(-random.uniform()) : 1);
   }
   const arma::uvec by_error = arma::sort_index(errors, "descend");
-  // Among many columns all rows are about as far from their centre, and only
-  // the excess tells which belong elsewhere.
-  const arma::vec usual = statistics.errors() / statistics.weights();
-  const auto mass = [&, &labels = labels, &nearest = nearest](size_t i) {
-    if (rows.store == nullptr || policy.tmp2 == 0)
-      return rows.weight(i) * nearest[i];
-    const double excess =
-        nearest[i] / usual[static_cast<size_t>(labels[i])] - 1;
-    return excess > 0 ? rows.weight(i) * std::pow(excess, policy.tmp2) : 0;
+
+  // A row's chance is as in k-means++. But among many columns all rows are
+  // about as far from their centre, and only the excess tells which belong
+  // elsewhere.
+  const auto cluster = [&](size_t i) {
+    return static_cast<size_t>(assignment.labels[i]);
   };
-  arma::vec masses = statistics.errors();
-  if (rows.store != nullptr) {
-    masses.zeros();
-    for (size_t i = 0; i < rows.n; ++i)
-      masses[static_cast<size_t>(labels[i])] += mass(i);
+  const auto chance = [&](size_t i) {
+    const double distance = assignment.nearest[i];
+    if (!by_excess) return rows.weight(i) * distance;
+    const double excess = distance * statistics.weight(cluster(i)) /
+                              statistics.error(cluster(i)) -
+                          1;
+    // Even rows that are all equally far can be split.
+    return distance > 0 ? rows.weight(i) * std::pow(std::max(excess, 1e-3), 2)
+                        : 0;
+  };
+  arma::vec totals = statistics.errors();
+  if (by_excess) {
+    totals.zeros();
+    for (size_t i = 0; i < rows.n; ++i) totals[cluster(i)] += chance(i);
   }
   arma::vec remaining(k, arma::fill::value(HUGE_VAL));
   for (size_t b = 0; b < depth; ++b) {
-    remaining[by_error[b]] = random.uniform() * masses[by_error[b]];
+    remaining[by_error[b]] = random.uniform() * totals[by_error[b]];
   }
 
+  // Among many columns a row is far from all others, and would win none.
+  const double reach = std::clamp(2 / std::sqrt(static_cast<double>(rows.d)),
+                                  by_excess ? policy.split_reach : 0, 1.0);
   arma::mat grown = arma::resize(centres, rows.d, k + depth);
   size_t count = k;
   for (size_t i = 0; i < rows.n; ++i) {
-    const auto c = static_cast<size_t>(labels[i]);
+    const size_t c = cluster(i);
     if (remaining[c] == HUGE_VAL) continue;
-    remaining[c] -= mass(i);
+    remaining[c] -= chance(i);
     if (remaining[c] >= 0) continue;
     remaining[c] = HUGE_VAL;
-    // Among many columns a row is far from all others, and would win none.
-    const arma::vec towards =
-        row_as_centre(rows, i, centres.col(c)) - centres.col(c);
-    const double reach =
-        policy.tmp5 > 0
-            ? policy.tmp5
-            : std::min(1.0, 2 / std::sqrt(static_cast<double>(rows.d)));
-    grown.col(count++) = centres.col(c) + reach * towards;
+    grown.col(count++) =
+        centres.col(c) +
+        reach * (row_as_centre(rows, i, centres.col(c)) - centres.col(c));
   }
   grown.resize(rows.d, count);
   return grown;
@@ -132,47 +136,58 @@ void settle(const Rows& rows, Run& run, const Control& control,
   }
 }
 
+void settle_briefly(const Rows& rows, Run& run, const Control& control,
+                    Workers& workers) {
+  Control brief = control.quiet();
+  if (rows.store != nullptr) {
+    brief.max_iter = std::min(brief.max_iter, policy.brief_iterations);
+    return hartigan(rows, run, brief, workers);
+  }
+  // The floor stops new centres from polishing noise among hundreds of columns.
+  brief.gain_share = std::max(10 * rough_gain(rows), 3e-5);
+  lloyd(rows, run, brief, workers);
+}
+
 // Each breath costs passes over all centres, so hundreds move many at once.
 size_t usual_depth(size_t k) {
-  return std::max(policy.tmp3 > 0 ? size_t(policy.tmp3 * k) : k / 20,
-                  std::min(policy.breath, (k + 1) / 2));
+  return std::max(k / 20, std::min(policy.breath, (k + 1) / 2));
 }
 
 Run breathe(const Rows& rows, Run best, Breaths breaths, const Control& control,
             Random& random, Workers& workers) {
   const size_t k = best.centres.n_cols;
   if (k == 1 || control.work_left() == 0) return best;
-  // The floor stops new centres from polishing noise among hundreds of columns.
-  Control brief = control.quiet();
-  brief.gain_share = std::max(10 * rough_gain(rows), 3e-5);
-  brief.keep_path = false;
-  if (rows.store != nullptr && policy.tmp1 > 1)
-    brief.max_iter = size_t(policy.tmp1 - 1);
+  Control pathless = control;
+  pathless.keep_path = false;
 
-  RowAssignment assignment(rows, best.centres, workers);
+  std::optional<RowAssignment> assignment;
+  const auto take_breath = [&](size_t depth, bool jitter) {
+    control.spend(2 * pass_work(rows, k));
+    if (!assignment) assignment.emplace(rows, best.centres, workers);
+    Run grown;
+    grown.centres = breathe_in(rows, best.centres, *assignment, depth, jitter,
+                               breaths.merges, random);
+    settle_briefly(rows, grown, pathless, workers);
+    if (!breaths.merges)
+      return breathe_out(rows, grown.centres, k, jitter, random, workers);
+    return merge_clusters(std::move(grown.centres), grown.weights + 1e-100, k,
+                          workers);
+  };
+  const auto random_depth = [&] {
+    if (!breaths.merges) return 1 + random.below(std::min<size_t>(k, 2));
+    return static_cast<size_t>(
+        std::pow(static_cast<double>(k + 1), random.uniform()));
+  };
+
   size_t depth = std::min(breaths.deepest, k);
   size_t failures = 0;
   while (best.error() > 0 && control.work_left() > 0 &&
          (depth >= breaths.shallowest || failures < breaths.patience)) {
     const bool jitter = depth < breaths.shallowest;
-    const size_t added =
-        jitter ? 1 + random.below(std::min<size_t>(k, 2)) : depth;
     Run trial;
     try {
-      Run grown("", breathe_in(rows, best.centres, assignment, added, jitter,
-                               random));
-      control.spend(2 * pass_work(rows, k));
-      if (rows.store != nullptr) {
-        hartigan(rows, grown, brief, workers);
-      } else {
-        lloyd(rows, grown, brief, workers);
-      }
-      trial = Run(
-          "breathing",
-          rows.store != nullptr && policy.tmp1 > 0
-              ? merge_clusters(grown.centres, grown.weights + 1e-100, k,
-                               workers)
-              : breathe_out(rows, grown.centres, k, jitter, random, workers));
+      trial = Run("breathing",
+                  take_breath(jitter ? random_depth() : depth, jitter));
       settle(rows, trial, control, workers);
     } catch (const Degenerate&) {
       trial = Run();  // there were too few rows for the extra centres
@@ -182,10 +197,15 @@ Run breathe(const Rows& rows, Run best, Breaths breaths, const Control& control,
     if (trial.error() < best.error() * (1 - 1e-12)) {
       std::swap(best, trial);
       best.other_optima = std::move(trial.other_optima);
-      assignment = RowAssignment(rows, best.centres, workers);
+      assignment.reset();
     }
     if (!trial.centres.empty()) {
       best.other_optima.emplace(trial.error(), std::move(trial.centres));
+    }
+    // Wide centres are too large to keep them all.
+    if (breaths.merges &&
+        best.other_optima.size() > (has_regions(k) ? 0 : policy.close_optima)) {
+      best.other_optima.erase(std::prev(best.other_optima.end()));
     }
     if (gained) {
       failures = 0;

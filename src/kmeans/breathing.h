@@ -20,6 +20,15 @@ inline bool has_small_clusters(const Rows& rows, size_t k) {
   return rows.n <= policy.small_cluster * k;
 }
 
+// Whether breaths are best made by splitting every cluster and merging again.
+inline bool is_wide(const Rows& rows) {
+  return rows.store != nullptr || rows.d >= policy.wide;
+}
+
+// Takes the few steps that are enough before centres are added or removed.
+void settle_briefly(const Rows& rows, Run& run, const Control& control,
+                    Workers& workers);
+
 // Converges roughly, by the quickest good method for the data's size.
 void settle(const Rows& rows, Run& run, const Control& control,
             Workers& workers);
@@ -30,6 +39,9 @@ struct Breaths {
   size_t deepest;
   size_t shallowest;
   size_t patience;  // random breaths follow, until so many in a row have failed
+  // Among many columns, a few merged clusters hardly show in the error. Such
+  // rows are split at those that lie far out, and merged by Ward's criterion.
+  bool merges = false;
 };
 
 // The depth to begin with, among k centres.

@@ -190,7 +190,7 @@ class StoredHartigan {
           const bool is_nearest = found.label == labels_[i];
           rivals_[i] = is_nearest ? found.rival : found.label;
           due_at_[i] = is_nearest && rest > 0
-                           ? waiting_time(std::max(0.0, found.second - saving))
+                           ? std::pow(std::max(0.0, found.second - saving), 2)
                            : 0;
         });
     travel_.zeros(centres.n_cols);
@@ -218,9 +218,6 @@ class StoredHartigan {
  private:
   // A move changes the distances to its two means by a little, either way. A
   // row is due when the squares of those changes could add up to its margin's.
-  static double waiting_time(double margin) {
-    return std::pow(margin / policy.move_influence, 2);
-  }
   double travel_of(size_t i) const {
     return travel_[static_cast<size_t>(labels_[i])] +
            travel_[static_cast<size_t>(rivals_[i])];
@@ -240,8 +237,7 @@ class StoredHartigan {
       join(to, w, other);
       std::swap(labels_[i], rivals_[i]);
     }
-    due_at_[i] =
-        std::nextafter(travel_of(i) + waiting_time(gain / w), HUGE_VAL);
+    due_at_[i] = std::nextafter(travel_of(i) + std::pow(gain / w, 2), HUGE_VAL);
   }
 
   void join(size_t c, double w, double distance) {
@@ -288,7 +284,7 @@ void hartigan_in_store(const Rows& rows, Run& run, const Control& control,
     method.find_rivals(run.centres, workers);
     // The rivals grow stale, so sweeps get about as much work as a pass.
     double work = 0;
-    for (size_t visits = 1; visits > 0 && work < policy.sweep_work * pass;) {
+    for (size_t visits = 1; visits > 0 && work < pass;) {
       workers.checkpoint();
       visits = method.sweep();
       work +=

@@ -37,27 +37,33 @@ struct Policy {
 
   // ---- The budget ----
 
-  // In passes over all the rows against all the centres, and the least work.
-  double passes = 2000;
-  double stored_passes = 60;
-  double least_work = 2e8;
-  // Runs go side by side only if each can have so many passes.
+  // In passes over all the rows against all the centres.
+  double narrow_passes = 2000;
+  double wide_passes = 150;
+  double stored_passes = 35;
+  // Small data gets this much work, which takes a moment.
+  double least_work = 2e10;
+  double least_stored_work = 6e8;
+  // What a run may cost, and an optimum that is compared on all the rows.
   double run_passes = 150;
+  double finalist_passes = 20;
+
+  // ---- Wide rows ----
+
+  Count wide = 32;  // columns
+  // A breath may double the centres, up to so many.
+  Count most_merged = 4096;
+  Count brief_iterations = 2;  // in a store, before centres are added or merged
+  double split_reach = 0.25;   // of the way from a centre to a drawn row
 
   // ---- Rows in a store ----
 
-  Count least_rounded_columns = 32;
-  Count least_rounded_entries = 250000;
+  Count least_rounded_rows = 1000;
   Count least_screened_centres = 24;  // for which one pass repays rounding
-  double seed_growth = 0.5;  // a batch of seeds, for each centre so far
-  double tmp1 = 0, tmp2 = 0, tmp3 = 0, tmp4 = 4, tmp5 = 0;
   // Hartigan's method: a rival is at most this many times as far, in squares.
   double rival_reach = 1.1;
-  // A move changes a squared distance by about this share of the most it could.
-  double move_influence = 1;
-  double sweep_work = 1;      // in passes, between one pass and the next
-  double stored_gain = 1e-4;  // the share of the error that settles a trial
-  double final_gain = 1e-5;   // and the fit, before Lloyd's algorithm ends it
+  double stored_gain = 2e-4;  // the share of the error that settles a trial
+  double final_gain = 3e-5;   // and the fit, before Lloyd's algorithm ends it
 
   // ---- Samples ----
 

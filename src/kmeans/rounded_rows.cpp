@@ -336,8 +336,8 @@ std::unique_ptr<Means> RoundedRows::follow(arma::mat means) const {
 
 std::unique_ptr<RowStore> round_rows(const Rows& rows, size_t k, bool one_pass,
                                      Workers& workers) {
-  const bool pays = rows.d >= policy.least_rounded_columns &&
-                    rows.n * rows.d >= policy.least_rounded_entries &&
+  const bool pays = rows.d >= policy.wide &&
+                    rows.n >= policy.least_rounded_rows &&
                     k >= (one_pass ? policy.least_screened_centres : 2);
   if (!pays || rows.has_missing || rows.d > kernels::kMostRoundedColumns) {
     return nullptr;

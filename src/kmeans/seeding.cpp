@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/history.h"
-#include "kmeans/policy.h"
 
 namespace mixwell::kmeans {
 namespace {
@@ -52,10 +51,7 @@ arma::mat rows_as_centres(const Rows& rows, const RowNumbers& chosen,
 // A pass over a store costs much the same for one centre as for dozens, so
 // centres are drawn in batches, which grow with those that there are.
 size_t batch_size(const Rows& rows, size_t have) {
-  return rows.store != nullptr
-             ? 1 + static_cast<size_t>(policy.seed_growth *
-                                       static_cast<double>(have))
-             : 1;
+  return rows.store != nullptr ? 1 + have : 1;
 }
 
 // Up to `most` of the drawn rows, taken in the given order. All were drawn by

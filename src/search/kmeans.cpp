@@ -16,12 +16,24 @@
 namespace mixwell::kmeans {
 namespace {
 
+// Among many columns a greedy choice of seeds gains nothing that breaths do
+// not.
+size_t seeding_trials(const Rows& rows, size_t k) {
+  return is_wide(rows) ? 1 : greedy_trials(k);
+}
+
 // One run of the search. Returns whether regions gained.
 bool improve(const Rows& rows, Run& run, const Control& control, Random& random,
              Workers& workers) {
   const size_t k = run.centres.n_cols;
-  settle(rows, run, control, workers);
-  if (rows.store == nullptr && has_regions(k)) {
+  const bool merges = is_wide(rows) && 2 * k <= policy.most_merged;
+  if (merges && control.work_left() > 0) {
+    settle_briefly(rows, run, control, workers);
+    run.history.converged = false;
+  } else {
+    settle(rows, run, control, workers);
+  }
+  if (!is_wide(rows) && has_regions(k)) {
     // Only deep breaths are worth their passes over all the centres.
     const Breaths deep{usual_depth(k), std::max<size_t>(2, k / 40), 0};
     run = breathe(rows, run, deep, control, random, workers);
@@ -32,8 +44,9 @@ bool improve(const Rows& rows, Run& run, const Control& control, Random& random,
       has_small_clusters(rows, k)
           ? std::min(3 * k / 2, policy.small_cluster_patience)
           : std::min(2 * (k - 2), policy.patience);
-  run = breathe(rows, run, {usual_depth(k), 1, control.scaled(patience)},
-                control, random, workers);
+  const Breaths breaths{merges ? k : usual_depth(k), 1,
+                        control.scaled(patience), merges};
+  run = breathe(rows, std::move(run), breaths, control, random, workers);
   return false;
 }
 
@@ -58,10 +71,13 @@ std::vector<Run> close_optima(const std::vector<Run>& runs, size_t most) {
 }
 
 double search_work(const Rows& rows, const Request& request) {
-  const double passes =
-      rows.store != nullptr ? policy.stored_passes : policy.passes;
+  const double pass = pass_work(rows, request.k);
+  const double plain_passes =
+      is_wide(rows) ? policy.wide_passes : policy.narrow_passes;
   return request.control.effort *
-         (policy.least_work + passes * pass_work(rows, request.k));
+         (rows.store != nullptr
+              ? std::max(policy.least_stored_work, policy.stored_passes * pass)
+              : std::max(policy.least_work, plain_passes * pass));
 }
 
 class KmeansSearch : public Search {
@@ -84,9 +100,12 @@ class KmeansSearch : public Search {
 
   size_t sample_size() const override {
     if (exact_) return 0;
-    const size_t each = std::max<size_t>(
-        policy.sample_rows,
-        is_stored_ ? 0 : policy.sample_rows_a_column * mean_.n_elem);
+    // A store makes passes cheap, so more effort can search more of its rows.
+    const size_t each =
+        is_stored_
+            ? std::max(policy.sample_rows, quiet_.scaled(policy.sample_rows))
+            : std::max<size_t>(policy.sample_rows,
+                               policy.sample_rows_a_column * mean_.n_elem);
     return std::max({policy.least_sample, request_.k * each,
                      std::min(n_ / policy.thinning, policy.large_sample)});
   }
@@ -116,9 +135,7 @@ class KmeansSearch : public Search {
           fit_, count, rows, quiet_, stage.random.stream(k), workers_,
           [&](size_t /*start*/, Random& stream, Run& run) {
             WorkBudget own(work, &budget_);
-            run = Run("kmeans++", plus_plus(rows, k,
-                                            rows.store ? size_t(policy.tmp4)
-                                                       : greedy_trials(k),
+            run = Run("kmeans++", plus_plus(rows, k, seeding_trials(rows, k),
                                             mean_, stream, workers_));
             if (improve(rows, run, quiet_.with_budget(own), stream, workers_))
               regions_gained = true;
@@ -156,7 +173,7 @@ class KmeansSearch : public Search {
     const bool in_doubt =
         n_ < policy.thinning * policy.large_sample && !has_regions(request_.k);
     const double affordable =
-        budget_.left() / (20 * pass_work(rows, request_.k));
+        budget_.left() / (policy.finalist_passes * pass_work(rows, request_.k));
     const auto most = static_cast<size_t>(
         std::min(static_cast<double>(policy.close_optima), affordable));
     Fit finalists{close_optima(fit_.runs, in_doubt ? most : 1), 0, {}};
@@ -278,8 +295,9 @@ std::vector<Fit> sweep(const Source& source,
     const size_t k = requests[c].k;
     Random stream = random.stream(count + c);
     try {
-      const arma::mat grown = extend(rows, smaller.centres, k, greedy_trials(k),
-                                     mean, stream, workers);
+      const arma::mat grown =
+          extend(rows, smaller.centres, k, seeding_trials(rows, k), mean,
+                 stream, workers);
       if (searches[c].offer(source, {"smaller fit", grown})) {
         searches[c].conclude(source, requests[c].control.quiet());
       }

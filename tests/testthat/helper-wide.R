@@ -20,9 +20,9 @@ with_policy <- function(settings, code) {
 
 # Rounds rows of any size, or none.
 screened <- function(code) {
-  with_policy(list(least_rounded_entries = 0, least_screened_centres = 0), code)
+  with_policy(list(least_rounded_rows = 0, least_screened_centres = 0), code)
 }
-unscreened <- function(code) with_policy(list(least_rounded_columns = 1e9), code)
+unscreened <- function(code) with_policy(list(least_rounded_rows = 1e9), code)
 
 is_screened <- function(fit) "hartigan" %in% fit$starts$init
 
