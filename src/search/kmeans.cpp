@@ -119,6 +119,10 @@ class KmeansSearch : public Search {
     } else {
       run_starts(stage);
     }
+    // Trials in a store stop well short of an optimum.
+    if (has_fit() && is_stored_ && !stage.rows().is_sample) {
+      converge(stage.source, fit_.winner(), quiet_);
+    }
     if (has_fit()) repair(stage);
   }
 
