@@ -11,7 +11,7 @@ Rcpp::List cpp_fit_kmeans(const Rcpp::List& data, const Rcpp::List& request,
                           const Rcpp::List& session) try {
   Session workers(session);
   const kmeans::Request asked = read_kmeans_request(request);
-  const KmeansData given(data, asked.k, false, workers);
+  const KmeansData given(data, asked.k, asked.init == Init::search, workers);
   const Source& source = given.source();
   const Random random = read_seed(request);
   kmeans::Fit fit;

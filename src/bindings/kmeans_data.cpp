@@ -12,7 +12,7 @@ SparseColumns read_sparse_columns(const Rcpp::List& data) {
           REAL_RO(x.slot("x"))};
 }
 
-KmeansData::KmeansData(const Rcpp::List& data, size_t k, bool one_pass,
+KmeansData::KmeansData(const Rcpp::List& data, size_t k, bool for_search,
                        Workers& workers)
     : data_(data), source_(data_.source()) {
   if (source_.shards() != nullptr) return;
@@ -21,7 +21,7 @@ KmeansData::KmeansData(const Rcpp::List& data, size_t k, bool one_pass,
     store_ =
         std::make_unique<kmeans::SparseRows>(read_sparse_columns(data), rows);
   } else {
-    store_ = kmeans::round_rows(rows, k, one_pass, workers);
+    store_ = kmeans::round_rows(rows, k, for_search, workers);
   }
   rows.store = store_.get();
   source_ = rows;

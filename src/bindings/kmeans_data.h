@@ -12,8 +12,9 @@ SparseColumns read_sparse_columns(const Rcpp::List& data);
 
 class KmeansData {
  public:
-  // For up to k centres. See round_rows() for `one_pass`.
-  KmeansData(const Rcpp::List& data, size_t k, bool one_pass, Workers& workers);
+  // For up to k centres. See round_rows() for `for_search`.
+  KmeansData(const Rcpp::List& data, size_t k, bool for_search,
+             Workers& workers);
   const Source& source() const { return source_; }
 
  private:

@@ -16,7 +16,7 @@ Rcpp::IntegerVector cpp_nearest_centres(const Rcpp::List& data,
                                         const Rcpp::NumericMatrix& centres,
                                         const Rcpp::List& session) {
   Session workers(session);
-  const KmeansData given(data, static_cast<size_t>(centres.nrow()), true,
+  const KmeansData given(data, static_cast<size_t>(centres.nrow()), false,
                          workers);
   const Rows& rows = given.source().rows();
   Rcpp::IntegerVector cluster(Rcpp::no_init(static_cast<R_xlen_t>(rows.n)));

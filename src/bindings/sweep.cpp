@@ -161,7 +161,8 @@ Rcpp::List cpp_sweep_kmeans(const Rcpp::List& data, const Rcpp::List& requests,
   std::vector<kmeans::Request> asked;
   for (const Rcpp::List request : requests)
     asked.push_back(read_kmeans_request(request));
-  const KmeansData given(data, asked.back().k, false, workers);
+  const KmeansData given(data, asked.back().k, asked[0].init == Init::search,
+                         workers);
   const Source& source = given.source();
   const Random random = read_seed(requests[0]);
   std::vector<kmeans::Fit> fits;

@@ -59,7 +59,7 @@ struct Policy {
   // ---- Rows in a store ----
 
   Count least_rounded_rows = 1000;
-  Count least_screened_centres = 24;  // for which one pass repays rounding
+  Count least_screened_centres = 24;  // unless there is a search
   // Hartigan's method: a rival is at most this many times as far, in squares.
   double rival_reach = 1.1;
   double stored_gain = 2e-4;  // the share of the error that settles a trial

@@ -334,11 +334,11 @@ std::unique_ptr<Means> RoundedRows::follow(arma::mat means) const {
 
 }  // namespace
 
-std::unique_ptr<RowStore> round_rows(const Rows& rows, size_t k, bool one_pass,
-                                     Workers& workers) {
+std::unique_ptr<RowStore> round_rows(const Rows& rows, size_t k,
+                                     bool for_search, Workers& workers) {
   const bool pays = rows.d >= policy.wide &&
                     rows.n >= policy.least_rounded_rows &&
-                    k >= (one_pass ? policy.least_screened_centres : 2);
+                    k >= (for_search ? 2 : policy.least_screened_centres);
   if (!pays || rows.has_missing || rows.d > kernels::kMostRoundedColumns) {
     return nullptr;
   }

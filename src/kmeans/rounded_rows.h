@@ -8,9 +8,9 @@
 namespace mixwell::kmeans {
 
 // Null where rounding would not pay: for few rows or columns, missing values,
-// or rows that are close together for how far they are spread. A store that is
-// for `one_pass` needs more centres to pay. The rows must outlive it.
-std::unique_ptr<RowStore> round_rows(const Rows& rows, size_t k, bool one_pass,
-                                     Workers& workers);
+// or rows that are close together for how far they are spread. Without a search
+// it takes more centres to pay. The rows must outlive the store.
+std::unique_ptr<RowStore> round_rows(const Rows& rows, size_t k,
+                                     bool for_search, Workers& workers);
 
 }  // namespace mixwell::kmeans
