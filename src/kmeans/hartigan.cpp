@@ -41,6 +41,11 @@ class Clusters {
     return error(weights_[c] + w, errors_[c] + rise) -
            error(weights_[c], errors_[c]);
   }
+  // Whether change() is below the limit, with no division if it can be spared.
+  bool is_cheaper(size_t c, double w, double distance, double limit) const {
+    if (on_sphere_) return change(c, w, distance) < limit;
+    return w * weights_[c] * distance < limit * (weights_[c] + w);
+  }
   // What leaving saves, less a margin that stops a row from swapping back and
   // forth in a tie. The last row of a cluster stays.
   double saving(size_t c, double w, double distance) const {
@@ -87,16 +92,17 @@ bool move_row(const arma::vec& x, double w, size_t from, arma::mat& means,
   double least = clusters.saving(from, w, distance(from));
   size_t to = from;
   for (size_t c = 0; c < means.n_cols; ++c) {
-    const double cost = clusters.change(c, w, distance(c));
-    if (c != from && cost < least) {
-      least = cost;
+    if (c != from && clusters.is_cheaper(c, w, distance(c), least)) {
+      least = clusters.change(c, w, distance(c));
       to = c;
     }
   }
   if (to == from) return false;
   for (const auto& [c, weight] : {std::pair(from, -w), std::pair(to, w)}) {
     const double share = clusters.join(c, weight, distance(c));
-    means.col(c) += share * (x - means.col(c));
+    for (size_t j = 0; j < x.n_elem; ++j) {
+      means.at(j, c) += share * (x[j] - means.at(j, c));
+    }
   }
   return true;
 }

@@ -59,7 +59,11 @@ struct Policy {
   // ---- Rows in a store ----
 
   Count least_rounded_rows = 1000;
-  Count least_screened_centres = 24;  // unless there is a search
+  // A pass costs about the columns times the centres plus 8. For a search,
+  // rounding pays from this cost on. Otherwise it must first save as much as a
+  // pass with so many centres.
+  Count least_rounded_cost = 1000;
+  Count rounding_centres = 32;
   // Hartigan's method: a rival is at most this many times as far, in squares.
   double rival_reach = 1.1;
   double stored_gain = 2e-4;  // the share of the error that settles a trial

@@ -336,9 +336,12 @@ std::unique_ptr<Means> RoundedRows::follow(arma::mat means) const {
 
 std::unique_ptr<RowStore> round_rows(const Rows& rows, size_t k,
                                      bool for_search, Workers& workers) {
-  const bool pays = rows.d >= policy.wide &&
+  const size_t least_cost = for_search ? policy.least_rounded_cost
+                                       : 2 * policy.least_rounded_cost +
+                                             rows.d * policy.rounding_centres;
+  const bool pays = k > 1 && rows.d >= policy.wide &&
                     rows.n >= policy.least_rounded_rows &&
-                    k >= (for_search ? 2 : policy.least_screened_centres);
+                    rows.d * (k + 8) >= least_cost;
   if (!pays || rows.has_missing || rows.d > kernels::kMostRoundedColumns) {
     return nullptr;
   }

@@ -20,7 +20,8 @@ with_policy <- function(settings, code) {
 
 # Rounds rows of any size, or none.
 screened <- function(code) {
-  with_policy(list(least_rounded_rows = 0, least_screened_centres = 0), code)
+  limits <- c("least_rounded_rows", "least_rounded_cost", "rounding_centres")
+  with_policy(stats::setNames(list(0, 0, 0), limits), code)
 }
 unscreened <- function(code) with_policy(list(least_rounded_rows = 1e9), code)
 

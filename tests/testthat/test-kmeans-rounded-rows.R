@@ -13,7 +13,7 @@ expect_same_labels <- function(x, centres) {
 }
 
 test_that("wide rows are rounded, unless that would not pay", {
-  x <- wide_rows(4000, 64, 4)
+  x <- wide_rows(2000, 96, 4)
   expect_true(is_screened(fit_kmeans(x, 4)))
   expect_false(is_screened(fit_kmeans(x[1:500, ], 4)))
   expect_false(is_screened(fit_kmeans(with_missing(x, 0.01), 4)))
