@@ -6,8 +6,9 @@
 #' spread. For other shapes, use [fit_gmm()].
 #'
 #' By default the function searches for the centres with the lowest sum of
-#' squares. Any other `init` runs Lloyd's algorithm from each start, and keeps
-#' the best run. The result always has k clusters, and none is empty.
+#' squares, for as long as the `effort` in [fit_control()] allows. Any other
+#' `init` runs Lloyd's algorithm from each start, and keeps the best run. The
+#' result always has k clusters, and none is empty.
 #'
 #' @section Lloyd's algorithm:
 #' The numbers are those of the equations in Bishop (2006). The objective is the
@@ -25,6 +26,19 @@
 #' If a cluster empties, its centre moves to the row that is farthest from its
 #' own centre.
 #'
+#' @section Text and embeddings:
+#' With `distance = "cosine"`, only a row's direction counts. This is *spherical
+#' K-means* (Dhillon and Modha 2001). Each row is scaled to length 1, and each
+#' centre is the mean of its rows, scaled to length 1 too. The sums of squares
+#' are between those unit vectors, so a row adds \eqn{2 (1 - \cos\theta)}{2 (1 -
+#' cos(angle))}. A row of zeros has no direction, and gets the cluster `NA`.
+#' This distance cannot be used with missing values, `standardize` or
+#' [shards()].
+#'
+#' A sparse matrix stays sparse, under either distance, and may have no missing
+#' values. `print()` and `plot(fit, "means")` then show the columns in which
+#' each cluster stands out. The k x d centres are dense, and may take 1 GB.
+#'
 #' @section Missing values:
 #' Missing values are marginalised out, which is right if they are missing at
 #' random. A wholly empty row gets the cluster `NA`, and a wholly empty column
@@ -35,7 +49,9 @@
 #'   (difftime, hms and lubridate's classes) count in seconds, and values that
 #'   an SPSS file declares missing are missing. A data frame's columns from the
 #'   units package keep their units, to which new data is converted. A column
-#'   of identifiers gets a warning.
+#'   of identifiers gets a warning. `x` may also be a sparse matrix from the
+#'   Matrix, quanteda, slam or tm package. K-means keeps that sparse, and a
+#'   mixture makes it an ordinary matrix of up to 2 GB.
 #' @param k Whole number of clusters.
 #' @param init How to start:
 #'   * `"auto"` searches for the best solution.
@@ -55,12 +71,18 @@
 #'   counts as three rows. One of weight 0 gets a cluster, but has no influence.
 #'   For a histogram, give its counts and not its densities.
 #' @param control The result of [fit_control()].
+#' @param distance `"euclidean"` or `"cosine"`, for K-means.
 #' @returns A [fit][mixwell_fit] of class `mixwell_kmeans`. It also inherits
 #'   from `kmeans` and has all the fields of [stats::kmeans()], among them
 #'   `centers` (k x d) and `tot.withinss`. `scale` has the d standard deviations
 #'   if `standardize` is `TRUE`. `entries` counts the observed values of each
-#'   column that varies, for [logLik()]. The objective in `trace` is `sse`.
-#' @inherit fit_vb references
+#'   column that varies, for [logLik()]. `distance` is as given. The objective in
+#'   `trace` is `sse`.
+#' @references Bishop, C. M. (2006). *Pattern Recognition and Machine Learning*.
+#'   Springer.
+#'
+#'   Dhillon, I. S. and Modha, D. S. (2001). Concept decompositions for large
+#'   sparse text data using clustering. *Machine Learning*, 42, 143-175.
 #' @family fitting functions
 #' @export
 #' @examples
@@ -71,6 +93,10 @@
 #'
 #' # The textbook algorithm, from chosen rows
 #' fit_kmeans(iris[1:4], 3, init = iris[c(1, 51, 101), 1:4])$trace
+#'
+#' # By the flowers' proportions, whatever their size
+#' shapes <- fit_kmeans(iris[1:4], 3, distance = "cosine")
+#' table(shapes$cluster, iris$Species)
 fit_kmeans <- function(x, k, init = "auto", restarts = NULL,
                        standardize = FALSE, weights = NULL,
                        control = fit_control(), distance = "euclidean") {

@@ -7,7 +7,8 @@
 #' These fields are common to [fit_kmeans()], [fit_gmm()] and [fit_vb()]:
 #'
 #' * `k`: the number of clusters.
-#' * `cluster`: an integer for each input row, or `NA` for a wholly empty row.
+#' * `cluster`: an integer for each input row, or `NA` for a wholly empty row
+#'   and, under the cosine distance, for a row of zeros.
 #'   Clusters are numbered by falling size, and equal ones by rising mean,
 #'   unless an explicit start, `labels` or `fixed` gives them an order.
 #' * `size`: the rows in each cluster, or their total weight.

@@ -28,6 +28,13 @@
 #'   [fit_gmm()] and [select_k()] chooses among local maxima of the likelihood.
 #'   The evidence gives better clusters when there are few rows per parameter.
 #'   If all components share one covariance, the likelihood always decides.
+#' @param effort Positive number up to 1,000, which multiplies the default
+#'   search's budget: its starts, its trial moves, and for K-means its passes
+#'   over the rows. Work is counted and never timed, so a seed still fixes the
+#'   result. For K-means on wide data, `0.1` gives a quick, rough answer, and
+#'   `30` about the lowest error that can be found. Below 1, K-means on wide or
+#'   sparse data stops once its steps gain little. Every row is then still at
+#'   its nearest centre, but a centre may not be exactly its cluster's mean.
 #' @param textbook `TRUE` or `FALSE`: whether to run the plain algorithm. See
 #'   below.
 #' @param stop `NULL`, or a `function(trace)` that returns `TRUE` to end a run.

@@ -7,7 +7,8 @@
 #' Its centres are the means, its sizes give the proportions, and \eqn{\sigma^2}
 #' is its pooled variance, in which constant columns have no part. A variational
 #' fit is scored at its point estimates. All likelihoods are in the data's own
-#' units, so the three kinds of fit can be compared.
+#' units, so the three kinds of fit can be compared. The exception is the cosine
+#' distance, whose likelihood is that of the rows scaled to length 1.
 #'
 #' @param object A [fit][mixwell_fit].
 #' @param method `"centers"` or `"classes"`, as in [stats::fitted.kmeans()].

@@ -1,13 +1,13 @@
 #' Assign rows to clusters
 #'
 #' @param object A [fit][mixwell_fit] or a [gaussian_mixture()].
-#' @param newdata Numeric matrix or data frame with m rows, or `NULL` for the
-#'   rows that were fitted, with their groups and labels. Columns are matched by
-#'   name if both sides have names, and extra ones are ignored. A vector is one
-#'   column for a one-column model, and otherwise one row. Missing values are
-#'   marginalised out. With five rows or more, there is a warning if most lie
-#'   far outside the training data in some column, as happens when only one of
-#'   the two tables was scaled. Log densities never get this warning.
+#' @param newdata Numeric matrix, sparse matrix or data frame with m rows, or
+#'   `NULL` for the rows that were fitted, with their groups and labels. Columns
+#'   are matched by name if both sides have names, and extra ones are ignored. A
+#'   vector is one column for a one-column model, and otherwise one row. Missing
+#'   values are marginalised out. With five rows or more, there is a warning if
+#'   most lie far outside the training data in some column, as happens when only
+#'   one of the two tables was scaled. Log densities never get this warning.
 #' @param type `"cluster"`, `"prob"` or `"log_density"`.
 #' @param groups Vector of m values, or `NULL`. Rows of `newdata` with the same
 #'   value come from one component. Not for K-means or variational fits.

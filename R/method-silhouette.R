@@ -9,6 +9,7 @@
 #' @param x A [fit][mixwell_fit].
 #' @param dist The [stats::dist()] between the n fitted rows, or `NULL` for
 #'   their Euclidean distances, in z-score units if the fit standardised them.
+#'   Under the cosine distance, rows are first scaled to length 1.
 #' @param ... Must be empty.
 #' @returns A matrix of class `silhouette` with a row for each point, or `NA` if
 #'   there is only one cluster.

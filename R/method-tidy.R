@@ -40,7 +40,8 @@ generics::augment
 #'   `criterion` and the number of `candidates`.
 #' * `augment()`: the table, with any row names as `.rownames`, and the factor
 #'   `.cluster`. A mixture adds `.class`, which is broom's name for the same,
-#'   and `.uncertainty`, which is 1 less the largest responsibility.
+#'   and `.uncertainty`, which is 1 less the largest responsibility. The
+#'   columns of a sparse matrix are left out.
 #' @concept ecosystem
 #' @export
 #' @examples

@@ -23,6 +23,7 @@
 #' * `"density"` (`dims`): the smallest regions that hold 25% to 99% of the
 #'   projected mixture. A variational fit is drawn at its point estimates.
 #' * `"means"` (`image`): each cluster's mean as an image, or as a profile.
+#'   For sparse data, the columns in which each cluster most exceeds the others.
 #' * `"components"` (`nsim`), for a variational fit: the expected proportions of
 #'   all allowed components, and the distribution of the number occupied. Only
 #'   this type uses random numbers.

@@ -47,6 +47,7 @@
 #'   [fit_gmm()] and [fit_kmeans()].
 #' @param control The result of [fit_control()], whose `verbose` is ignored.
 #' @param standardize As in [fit_gmm()] and [fit_kmeans()].
+#' @param distance `"euclidean"` or `"cosine"`, as in [fit_kmeans()].
 #' @param keep `"best"`, or `"all"` to keep the fit of every start in `fits`.
 #' @param fixed As in [fit_gmm()], for the first components. Any beyond those
 #'   that it describes are free.

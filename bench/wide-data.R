@@ -28,6 +28,32 @@ simulate_embeddings <- function(n, d, seed = 1) {
   x / sqrt(rowSums(x^2))
 }
 
+draw_classes <- function(n, k) {
+  set.seed(k)
+  sample(k, n, TRUE, prob = exp(stats::rnorm(k, sd = 0.8)))
+}
+
+# Unit Gaussians, whose means have the standard deviation `apart`.
+simulate_blobs <- function(n, d, k, apart) {
+  class <- draw_classes(n, k)
+  means <- matrix(stats::rnorm(k * d, sd = apart), k)
+  list(x = means[class, ] + stats::rnorm(n * d), class = class)
+}
+
+# Documents of 60 words: 30% from the topic's own 100, and the rest by Zipf's law.
+simulate_topics <- function(n, k, d = 8000) {
+  class <- draw_classes(n, k)
+  row <- rep(seq_len(n), each = 60)
+  own <- replicate(k, sample(d, 100))
+  word <- ifelse(
+    stats::runif(row) < 0.3,
+    own[cbind(sample(100, length(row), TRUE, 1 / sqrt(1:100)), class[row])],
+    sample(d, length(row), TRUE, 1 / seq_len(d))
+  )
+  counts <- Matrix::sparseMatrix(row, word, x = 1, dims = c(n, d))
+  list(x = tf_idf(counts), class = class)
+}
+
 # A data set from a package's source, which need not be built for it.
 package_data <- function(package, name) {
   folder <- file.path(bench_dir, "..", "build", "bench-data")

@@ -137,3 +137,37 @@ sections$text <- function() {
   report_ratios("scikit-learn", table$ratio)
   report_ratios("skmeans", table$`its ratio`)
 }
+
+sections$`wide-clusters` <- function() {
+  sets <- list(
+    `10 topics` = simulate_topics(4000, 10),
+    `30 topics` = simulate_topics(6000, 30),
+    `500 columns, 10` = simulate_blobs(1e4, 500, 10, 0.25),
+    `128 columns, 50` = simulate_blobs(2e4, 128, 50, 0.5),
+    `128 columns, 200` = simulate_blobs(3e4, 128, 200, 0.8)
+  )
+  rules <- list(`Splitting all and merging` = list(kmeans.most_merged = 0))
+  ablate("Adjusted Rand index on clusters of unequal size", rules, function() {
+    lapply(sets, function(set) {
+      mean(over_seeds(1:10, function() {
+        fit <- fit_kmeans(set$x, max(set$class))
+        mclust::adjustedRandIndex(fit$cluster, set$class)
+      })$values)
+    })
+  })
+}
+
+sections$`wide-memory` <- function() {
+  cases <- c(
+    cases_of("fashion", c(10, 100, 1000)), cases_of("embeddings 128", 256),
+    cases_of("embeddings 384", 100), cases_of("reviews", c(10, 50))
+  )
+  tabulate_wide("Extra memory of a default call", cases, function(x, k) {
+    size <- as.double(utils::object.size(x))
+    extra <- extra_bytes(\() fit_kmeans(x, k))
+    list(
+      `input, MB` = size / 1e6, `centres, MB` = 8 * k * ncol(x) / 1e6,
+      `extra, MB` = extra / 1e6, `extra / input` = extra / size
+    )
+  })
+}

@@ -15,6 +15,7 @@ fit_control(
   threads = NULL,
   verbose = FALSE,
   prefer = "evidence",
+  effort = 1,
   textbook = FALSE,
   stop = NULL
 )
@@ -54,6 +55,14 @@ iteration. With \code{init = "auto"} only the winning run is printed.}
 \code{\link[=fit_gmm]{fit_gmm()}} and \code{\link[=select_k]{select_k()}} chooses among local maxima of the likelihood.
 The evidence gives better clusters when there are few rows per parameter.
 If all components share one covariance, the likelihood always decides.}
+
+\item{effort}{Positive number up to 1,000, which multiplies the default
+search's budget: its starts, its trial moves, and for K-means its passes
+over the rows. Work is counted and never timed, so a seed still fixes the
+result. For K-means on wide data, \code{0.1} gives a quick, rough answer, and
+\code{30} about the lowest error that can be found. Below 1, K-means on wide or
+sparse data stops once its steps gain little. Every row is then still at
+its nearest centre, but a centre may not be exactly its cluster's mean.}
 
 \item{textbook}{\code{TRUE} or \code{FALSE}: whether to run the plain algorithm. See
 below.}

@@ -11,7 +11,8 @@ fit_kmeans(
   restarts = NULL,
   standardize = FALSE,
   weights = NULL,
-  control = fit_control()
+  control = fit_control(),
+  distance = "euclidean"
 )
 }
 \arguments{
@@ -20,7 +21,9 @@ one column, or \code{\link[=shards]{shards()}}. Logical columns count as 0 and 1
 (difftime, hms and lubridate's classes) count in seconds, and values that
 an SPSS file declares missing are missing. A data frame's columns from the
 units package keep their units, to which new data is converted. A column
-of identifiers gets a warning.}
+of identifiers gets a warning. \code{x} may also be a sparse matrix from the
+Matrix, quanteda, slam or tm package. K-means keeps that sparse, and a
+mixture makes it an ordinary matrix of up to 2 GB.}
 
 \item{k}{Whole number of clusters.}
 
@@ -48,13 +51,16 @@ counts as three rows. One of weight 0 gets a cluster, but has no influence.
 For a histogram, give its counts and not its densities.}
 
 \item{control}{The result of \code{\link[=fit_control]{fit_control()}}.}
+
+\item{distance}{\code{"euclidean"} or \code{"cosine"}, for K-means.}
 }
 \value{
 A \link[=mixwell_fit]{fit} of class \code{mixwell_kmeans}. It also inherits
 from \code{kmeans} and has all the fields of \code{\link[stats:kmeans]{stats::kmeans()}}, among them
 \code{centers} (k x d) and \code{tot.withinss}. \code{scale} has the d standard deviations
 if \code{standardize} is \code{TRUE}. \code{entries} counts the observed values of each
-column that varies, for \code{\link[=logLik]{logLik()}}. The objective in \code{trace} is \code{sse}.
+column that varies, for \code{\link[=logLik]{logLik()}}. \code{distance} is as given. The objective in
+\code{trace} is \code{sse}.
 }
 \description{
 Divides the rows into k clusters, each made of the rows that are nearest to
@@ -64,8 +70,9 @@ spread. For other shapes, use \code{\link[=fit_gmm]{fit_gmm()}}.
 }
 \details{
 By default the function searches for the centres with the lowest sum of
-squares. Any other \code{init} runs Lloyd's algorithm from each start, and keeps
-the best run. The result always has k clusters, and none is empty.
+squares, for as long as the \code{effort} in \code{\link[=fit_control]{fit_control()}} allows. Any other
+\code{init} runs Lloyd's algorithm from each start, and keeps the best run. The
+result always has k clusters, and none is empty.
 }
 \section{Lloyd's algorithm}{
 
@@ -85,6 +92,21 @@ If a cluster empties, its centre moves to the row that is farthest from its
 own centre.
 }
 
+\section{Text and embeddings}{
+
+With \code{distance = "cosine"}, only a row's direction counts. This is \emph{spherical
+K-means} (Dhillon and Modha 2001). Each row is scaled to length 1, and each
+centre is the mean of its rows, scaled to length 1 too. The sums of squares
+are between those unit vectors, so a row adds \eqn{2 (1 - \cos\theta)}{2 (1 -
+cos(angle))}. A row of zeros has no direction, and gets the cluster \code{NA}.
+This distance cannot be used with missing values, \code{standardize} or
+\code{\link[=shards]{shards()}}.
+
+A sparse matrix stays sparse, under either distance, and may have no missing
+values. \code{print()} and \code{plot(fit, "means")} then show the columns in which
+each cluster stands out. The k x d centres are dense, and may take 1 GB.
+}
+
 \section{Missing values}{
 
 Missing values are marginalised out, which is right if they are missing at
@@ -100,10 +122,17 @@ table(fit$cluster, iris$Species)
 
 # The textbook algorithm, from chosen rows
 fit_kmeans(iris[1:4], 3, init = iris[c(1, 51, 101), 1:4])$trace
+
+# By the flowers' proportions, whatever their size
+shapes <- fit_kmeans(iris[1:4], 3, distance = "cosine")
+table(shapes$cluster, iris$Species)
 }
 \references{
 Bishop, C. M. (2006). \emph{Pattern Recognition and Machine Learning}.
 Springer.
+
+Dhillon, I. S. and Modha, D. S. (2001). Concept decompositions for large
+sparse text data using clustering. \emph{Machine Learning}, 42, 143-175.
 }
 \seealso{
 Other fitting functions: 

@@ -21,7 +21,9 @@ one column, or \code{\link[=shards]{shards()}}. Logical columns count as 0 and 1
 (difftime, hms and lubridate's classes) count in seconds, and values that
 an SPSS file declares missing are missing. A data frame's columns from the
 units package keep their units, to which new data is converted. A column
-of identifiers gets a warning.}
+of identifiers gets a warning. \code{x} may also be a sparse matrix from the
+Matrix, quanteda, slam or tm package. K-means keeps that sparse, and a
+mixture makes it an ordinary matrix of up to 2 GB.}
 
 \item{k}{Whole number: the most components allowed.}
 

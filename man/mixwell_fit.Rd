@@ -11,7 +11,8 @@ These fields are common to \code{\link[=fit_kmeans]{fit_kmeans()}}, \code{\link[
 \details{
 \itemize{
 \item \code{k}: the number of clusters.
-\item \code{cluster}: an integer for each input row, or \code{NA} for a wholly empty row.
+\item \code{cluster}: an integer for each input row, or \code{NA} for a wholly empty row
+and, under the cosine distance, for a row of zeros.
 Clusters are numbered by falling size, and equal ones by rising mean,
 unless an explicit start, \code{labels} or \code{fixed} gives them an order.
 \item \code{size}: the rows in each cluster, or their total weight.

@@ -110,6 +110,7 @@ probability.
 \item \code{"density"} (\code{dims}): the smallest regions that hold 25\% to 99\% of the
 projected mixture. A variational fit is drawn at its point estimates.
 \item \code{"means"} (\code{image}): each cluster's mean as an image, or as a profile.
+For sparse data, the columns in which each cluster most exceeds the others.
 \item \code{"components"} (\code{nsim}), for a variational fit: the expected proportions of
 all allowed components, and the distribution of the number occupied. Only
 this type uses random numbers.

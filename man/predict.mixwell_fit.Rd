@@ -26,13 +26,13 @@
 \arguments{
 \item{object}{A \link[=mixwell_fit]{fit} or a \code{\link[=gaussian_mixture]{gaussian_mixture()}}.}
 
-\item{newdata}{Numeric matrix or data frame with m rows, or \code{NULL} for the
-rows that were fitted, with their groups and labels. Columns are matched by
-name if both sides have names, and extra ones are ignored. A vector is one
-column for a one-column model, and otherwise one row. Missing values are
-marginalised out. With five rows or more, there is a warning if most lie
-far outside the training data in some column, as happens when only one of
-the two tables was scaled. Log densities never get this warning.}
+\item{newdata}{Numeric matrix, sparse matrix or data frame with m rows, or
+\code{NULL} for the rows that were fitted, with their groups and labels. Columns
+are matched by name if both sides have names, and extra ones are ignored. A
+vector is one column for a one-column model, and otherwise one row. Missing
+values are marginalised out. With five rows or more, there is a warning if
+most lie far outside the training data in some column, as happens when only
+one of the two tables was scaled. Log densities never get this warning.}
 
 \item{type}{\code{"cluster"}, \code{"prob"} or \code{"log_density"}.}
 

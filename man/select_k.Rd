@@ -21,7 +21,8 @@ select_k(
   labels = NULL,
   fixed = NULL,
   control = fit_control(),
-  keep = "best"
+  keep = "best",
+  distance = "euclidean"
 )
 }
 \arguments{
@@ -30,7 +31,9 @@ one column, or \code{\link[=shards]{shards()}}. Logical columns count as 0 and 1
 (difftime, hms and lubridate's classes) count in seconds, and values that
 an SPSS file declares missing are missing. A data frame's columns from the
 units package keep their units, to which new data is converted. A column
-of identifiers gets a warning.}
+of identifiers gets a warning. \code{x} may also be a sparse matrix from the
+Matrix, quanteda, slam or tm package. K-means keeps that sparse, and a
+mixture makes it an ordinary matrix of up to 2 GB.}
 
 \item{k}{Vector of whole numbers of clusters to try. There is a warning if
 the largest is the best.}
@@ -79,6 +82,8 @@ that it describes are free.}
 \item{control}{The result of \code{\link[=fit_control]{fit_control()}}, whose \code{verbose} is ignored.}
 
 \item{keep}{\code{"best"}, or \code{"all"} to keep the fit of every start in \code{fits}.}
+
+\item{distance}{\code{"euclidean"} or \code{"cosine"}, as in \code{\link[=fit_kmeans]{fit_kmeans()}}.}
 }
 \value{
 A list of class \code{mixwell_selection}:

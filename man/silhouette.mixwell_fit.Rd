@@ -10,7 +10,8 @@ silhouette.mixwell_fit(x, dist = NULL, ...)
 \item{x}{A \link[=mixwell_fit]{fit}.}
 
 \item{dist}{The \code{\link[stats:dist]{stats::dist()}} between the n fitted rows, or \code{NULL} for
-their Euclidean distances, in z-score units if the fit standardised them.}
+their Euclidean distances, in z-score units if the fit standardised them.
+Under the cosine distance, rows are first scaled to length 1.}
 
 \item{...}{Must be empty.}
 }

@@ -48,7 +48,8 @@ mixture: \code{model} (its covariance structure), \code{G} (the same as \code{k}
 \code{criterion} and the number of \code{candidates}.
 \item \code{augment()}: the table, with any row names as \code{.rownames}, and the factor
 \code{.cluster}. A mixture adds \code{.class}, which is broom's name for the same,
-and \code{.uncertainty}, which is 1 less the largest responsibility.
+and \code{.uncertainty}, which is 1 less the largest responsibility. The
+columns of a sparse matrix are left out.
 }
 }
 \description{

@@ -63,7 +63,7 @@ struct Policy {
   // rounding pays from this cost on. Otherwise it must first save as much as a
   // pass with so many centres.
   Count least_rounded_cost = 1000;
-  Count rounding_centres = 32;
+  Count rounding_centres = 60;
   // Hartigan's method: a rival is at most this many times as far, in squares.
   double rival_reach = 1.1;
   double stored_gain = 2e-4;  // the share of the error that settles a trial
