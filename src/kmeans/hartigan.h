@@ -8,8 +8,7 @@
 namespace mixwell::kmeans {
 
 // Continues a run until no single row can move to advantage. Each sweep is
-// one iteration. No value may be missing. On rows in a store it stops at the
-// control's `gain_share`, and its centres are the means of rounded rows.
+// one iteration. No value may be missing. See also hartigan_in_store().
 void hartigan(const Rows& rows, Run& run, const Control& control,
               Workers& workers);
 

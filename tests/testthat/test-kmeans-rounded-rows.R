@@ -111,6 +111,13 @@ test_that("the search on rounded rows finds clusters that stand apart", {
   }
 })
 
+test_that("small clusters among large ones are found in many columns", {
+  withr::local_seed(1)
+  class <- rep(1:30, rep(c(1000, 150, 40), 10))
+  x <- matrix(rnorm(30 * 128, sd = 0.7), 30)[class, ] + rnorm(128 * 11900)
+  for (seed in 1:3) expect_partition(fit_kmeans(x, 30)$cluster, class)
+})
+
 test_that("rounded rows give one result on any threads and instruction set", {
   x <- wide_rows(6000, 48, 50, noise = 2)
   fit <- function(threads) {
