@@ -76,8 +76,8 @@
 #'   from `kmeans` and has all the fields of [stats::kmeans()], among them
 #'   `centers` (k x d) and `tot.withinss`. `scale` has the d standard deviations
 #'   if `standardize` is `TRUE`. `entries` counts the observed values of each
-#'   column that varies, for [logLik()]. `distance` is as given. The objective in
-#'   `trace` is `sse`.
+#'   column that varies, for [logLik()]. `distance` is as given. The objective
+#'   in `trace` is `sse`.
 #' @references Bishop, C. M. (2006). *Pattern Recognition and Machine Learning*.
 #'   Springer.
 #'
@@ -153,10 +153,11 @@ new_kmeans <- function(result, data, scale, settings, session, call) {
   fit <- new_fit("kmeans", fields, model, result$runs, data, settings, call)
   fit$iter <- fit$iterations
   fit$ifault <- if (fit$converged) 0L else 2L
-  if (!"standardize" %in% names(call)) {
-    explain_dominant_column(fit, data)
+  # Very common and absent terms are usual, and directions have no scale.
+  if (is_plain_table(data)) {
+    if (!"standardize" %in% names(call)) explain_dominant_column(fit, data)
+    explain_constant_columns(data)
   }
-  explain_constant_columns(data)
   data$source$finish(fit, data, session)
 }
 

@@ -150,14 +150,18 @@ check_variation <- function(x, moments, arg, call) {
   }
 }
 
+# Neither sparse nor scaled to the sphere.
+is_plain_table <- function(data) {
+  !is_sparse(data$x) && !has_row_scales(data)
+}
+
 constant_columns <- function(data) {
   which(data$moments$variance <= 0)
 }
 
 explain_constant_columns <- function(data) {
   constant <- constant_columns(data)
-  # Terms that no document has are usual, as is a shared direction.
-  if (length(constant) > 0 && !is_sparse(data$x) && !has_row_scales(data)) {
+  if (length(constant) > 0) {
     inform_columns(
       colnames(data$x), constant,
       "is constant, and says nothing about the clusters.",

@@ -45,9 +45,6 @@ warn_if_far_outside <- function(fit, data, arg) {
 }
 
 explain_dominant_column <- function(fit, data) {
-  if (has_row_scales(data) || is_sparse(data$x)) {
-    return()
-  }
   squares <- column_squares(data)
   j <- which.max(squares)
   others <- sum(squares[-j])

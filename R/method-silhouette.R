@@ -31,7 +31,8 @@ silhouette.mixwell_fit <- function(x, dist = NULL, ...) { # nolint: object_name.
   if (is.null(dist)) {
     check_has_rows(x, call)
     check_size(
-      (if (is_sparse(x$data)) 32 else 4) * n^2, "The distances between the rows",
+      (if (is_sparse(x$data)) 32 else 4) * n^2,
+      "The distances between the rows",
       "Take the silhouette of a sample of the rows and their clusters.", call
     )
     points <- fitted_points(x, call)[placed, , drop = FALSE]

@@ -47,7 +47,7 @@ sweep_candidates <- function(plan, data, test, thorough, ranking = NULL) {
 
 # Directions have no gross outliers, and every sparse entry would seem one.
 least_log_densities <- function(data, test, session) {
-  if (has_row_scales(data) || is_sparse(data$x)) {
+  if (!is_plain_table(data)) {
     return(rep(-Inf, nrow(test$x)))
   }
   cpp_least_log_densities(data$view, test, data$n, session)

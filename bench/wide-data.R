@@ -40,7 +40,7 @@ simulate_blobs <- function(n, d, k, apart) {
   list(x = means[class, ] + stats::rnorm(n * d), class = class)
 }
 
-# Documents of 60 words: 30% from the topic's own 100, and the rest by Zipf's law.
+# Texts of 60 words, 30% from the topic's own 100 and the rest by Zipf's law.
 simulate_topics <- function(n, k, d = 8000) {
   class <- draw_classes(n, k)
   row <- rep(seq_len(n), each = 60)

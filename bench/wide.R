@@ -1,4 +1,4 @@
-# K-means on images, embeddings and text, beside scikit-learn, FAISS and skmeans.
+# K-means on wide and sparse data, beside scikit-learn, FAISS and skmeans.
 
 # A list of the `seconds` and the mean error as `values`.
 wide_peer <- function(task, x, k, seeds, start = NULL) {
@@ -146,7 +146,10 @@ sections$`wide-clusters` <- function() {
     `128 columns, 50` = simulate_blobs(2e4, 128, 50, 0.5),
     `128 columns, 200` = simulate_blobs(3e4, 128, 200, 0.8)
   )
-  rules <- list(`Splitting all and merging` = list(kmeans.most_merged = 0))
+  rules <- list(
+    `Splitting all and merging` = list(kmeans.most_merged = 0),
+    `Going on after a large gain` = list(kmeans.large_gain = 1)
+  )
   ablate("Adjusted Rand index on clusters of unequal size", rules, function() {
     lapply(sets, function(set) {
       mean(over_seeds(1:10, function() {

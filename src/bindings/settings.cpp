@@ -37,7 +37,7 @@ double cpp_set_policy(const std::string& name, double value) {
       SETTING(kmeans, small_cluster_runs),
       SETTING(kmeans, least_rounded_rows), SETTING(kmeans, most_merged),
       SETTING(kmeans, least_rounded_cost), SETTING(kmeans, wide),
-      SETTING(kmeans, rounding_centres),
+      SETTING(kmeans, rounding_centres), SETTING(kmeans, large_gain),
       SETTING(kmeans, narrow_passes), SETTING(kmeans, wide_passes),
       SETTING(mixture, births), SETTING(mixture, decisive),
       SETTING(mixture, least_patience), SETTING(mixture, merged_iterations),

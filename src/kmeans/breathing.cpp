@@ -52,7 +52,8 @@ arma::mat breathe_in(const Rows& rows, const arma::mat& centres,
                               statistics.error(cluster(i)) -
                           1;
     // Even rows that are all equally far can be split.
-    return distance > 0 ? rows.weight(i) * std::pow(std::max(excess, 1e-3), 2)
+    return distance > 0 ? rows.weight(i) * std::pow(std::max(excess, 1e-3),
+                                                    policy.excess_power)
                         : 0;
   };
   arma::vec totals = statistics.errors();
@@ -181,7 +182,8 @@ Run breathe(const Rows& rows, Run best, Breaths breaths, const Control& control,
 
   size_t depth = std::min(breaths.deepest, k);
   size_t failures = 0;
-  while (best.error() > 0 && control.work_left() > 0 &&
+  bool gained_much = false;
+  while (best.error() > 0 && (control.work_left() > 0 || gained_much) &&
          (depth >= breaths.shallowest || failures < breaths.patience)) {
     const bool jitter = depth < breaths.shallowest;
     Run trial;
@@ -193,6 +195,8 @@ Run breathe(const Rows& rows, Run best, Breaths breaths, const Control& control,
       trial = Run();  // there were too few rows for the extra centres
     }
 
+    gained_much = trial.error() <
+                  best.error() * (1 - policy.large_gain * haste(rows, control));
     const bool gained = trial.error() < best.error() * (1 - rough_gain(rows));
     if (trial.error() < best.error() * (1 - 1e-12)) {
       std::swap(best, trial);

@@ -54,7 +54,11 @@ struct Policy {
   // A breath may double the centres, up to so many.
   Count most_merged = 4096;
   Count brief_iterations = 2;  // in a store, before centres are added or merged
-  double split_reach = 0.25;   // of the way from a centre to a drawn row
+  // Past its budget, a search goes on while breaths gain this share of the
+  // error.
+  double large_gain = 2e-3;
+  double excess_power = 4;    // of a row's distance beyond its cluster's usual
+  double split_reach = 0.25;  // of the way from a centre to a drawn row
 
   // ---- Rows in a store ----
 

@@ -42,7 +42,8 @@ test_that("the length of a row changes nothing", {
   })
   expect_fixed_point(fits[[1]], x)
   expect_identical(fits[[2]]$cluster, fits[[1]]$cluster)
-  expect_identical(expect_silent(predict(fits[[1]], 1e4 * x)), predict(fits[[1]]))
+  longer <- expect_silent(predict(fits[[1]], 1e4 * x))
+  expect_identical(longer, fits[[1]]$cluster)
   expect_close(logLik(fits[[2]]), logLik(fits[[1]]))
   expect_close(
     sum(predict(fits[[1]], stretched, "log_density")), logLik(fits[[1]])
@@ -84,7 +85,8 @@ test_that("what the cosine distance cannot do is refused by name", {
   expect_refusal(cosine(x, standardize = TRUE), "argument", "standardize")
   expect_refusal(cosine(shards(list(x), identity)), "shards", "cosine")
   expect_refusal(cosine(x, init = rbind(1:4, 0)), "init", "Centre 2")
-  expect_refusal(cosine(outer(1:50 / 3, c(1, 5, 7))), "k", "1 distinct direction")
+  parallel <- outer(1:50 / 3, c(1, 5, 7))
+  expect_refusal(cosine(parallel), "k", "1 distinct direction")
   expect_refusal(select_k(x, distance = "cosine"), "argument", "kmeans")
   x[9, 2] <- NA
   expect_refusal(cosine(x), "data", "Sepal.Width", "row 9")
@@ -95,7 +97,10 @@ test_that("select_k() counts directions, whatever their lengths", {
   withr::local_seed(1)
   x <- (diag(6)[rep(1:3, 50), ] + rnorm(900, sd = 0.05)) * exp(rnorm(150))
   for (criterion in c("bic", "cv")) {
-    chosen <- select(x, 1:3, "kmeans", criterion = criterion, distance = "cosine")
+    chosen <- select(
+      x, 1:3, "kmeans",
+      criterion = criterion, distance = "cosine"
+    )
     expect_equal(chosen$k, 3)
     expect_partition(chosen$best$cluster, rep(1:3, 50))
     expect_close(chosen$table$loglik[3], logLik(chosen$best))

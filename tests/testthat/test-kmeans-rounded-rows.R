@@ -43,7 +43,8 @@ test_each_set("screens near ties as double precision decides them", function() {
   pairs <- replicate(1500, sample(40, 2))
   # From exact ties to gaps that 8 bits can see.
   gaps <- sample(c(-1, 0, 1), 1500, TRUE) * 10^runif(1500, -17, -1)
-  x <- (0.5 + gaps) * centres[pairs[1, ], ] + (0.5 - gaps) * centres[pairs[2, ], ]
+  x <- (0.5 + gaps) * centres[pairs[1, ], ] +
+    (0.5 - gaps) * centres[pairs[2, ], ]
   expect_same_labels(x, centres)
   expect_same_labels(x, rbind(centres, centres, centres * (1 + 1e-12)))
   binary <- matrix(rbinom(400 * 48, 1, 0.3), 400)

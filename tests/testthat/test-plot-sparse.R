@@ -3,7 +3,7 @@ test_that("sparse rows are drawn where dense ones are", {
   weights <- rep_len(1:3, 120)
   for (distance in c("euclidean", "cosine")) {
     fits <- lapply(list(x, as.matrix(x)), function(x) {
-      fit_kmeans(x, 3, rep_len(1:3, 120), weights = weights, distance = distance)
+      fit_kmeans(x, 3, weights, weights = weights, distance = distance)
     })
     for (options in list(list(), list(standardize = TRUE), list(dims = 2:3))) {
       plots <- lapply(fits, \(fit) do.call(plot, c(list(fit), options)))
