@@ -32,8 +32,8 @@
 #' centre is the mean of its rows, scaled to length 1 too. The sums of squares
 #' are between those unit vectors, so a row adds \eqn{2 (1 - \cos\theta)}{2 (1 -
 #' cos(angle))}. A row of zeros has no direction, and gets the cluster `NA`.
-#' This distance cannot be used with missing values, `standardize` or
-#' [shards()].
+#' Plots show the unit rows and each cluster's mean. This distance cannot be
+#' used with missing values, `standardize` or [shards()].
 #'
 #' A sparse matrix stays sparse, under either distance, and may have no missing
 #' values. `print()` and `plot(fit, "means")` then show the columns in which

@@ -7,7 +7,7 @@ describe_columns <- function(names, d, kept = seq_len(d), width = d) {
 }
 
 # By name if both sides have names, and otherwise by position.
-match_columns <- function(names, count, columns, arg, call) {
+match_columns <- function(names, count, columns, arg, call, hint = NULL) {
   if (is.null(columns)) {
     return(seq_len(count))
   }
@@ -25,7 +25,7 @@ match_columns <- function(names, count, columns, arg, call) {
       c(
         "{.arg {arg}} lacks {cli::qty(length(absent))}column{?s}
          {column_labels(columns$names, absent)}.",
-        i = "Columns are matched by name."
+        i = "Columns are matched by name.", i = hint
       ),
       "data", call
     )

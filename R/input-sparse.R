@@ -16,7 +16,11 @@ points_from_matrix_package <- function(x, arg, call, columns, keeps_sparse) {
     return(as_points(as.matrix(x), arg, call, columns))
   }
   x <- as_sparse(x, arg, call)
-  chosen <- match_columns(colnames(x), ncol(x), columns, arg, call)
+  chosen <- match_columns(
+    colnames(x), ncol(x), columns, arg, call,
+    "For text, count the fit's own terms: use tm's {.arg dictionary}, or
+     {.fn quanteda::dfm_match}."
+  )
   if (!identical(chosen, seq_len(ncol(x)))) {
     x <- x[, chosen, drop = FALSE]
   }

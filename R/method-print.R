@@ -3,7 +3,8 @@
 #' `print()` fits on a screen at any size: it says what was fitted, how the
 #' answer was found and whether it converged, and shows the first clusters and
 #' columns. `summary()` adds the information criteria, every cluster, and each
-#' one's spread.
+#' one's spread. For sparse data, both list the columns in which each cluster
+#' most exceeds the others, which the summary holds as `leading`.
 #'
 #' @param x,object A [fit][mixwell_fit], its summary, or a [gaussian_mixture()].
 #' @param digits Whole number of significant digits.
@@ -39,7 +40,8 @@ summary.mixwell_fit <- function(object, ...) {
       ),
       clusters = new_frame(clusters),
       means = shown_centres(model, object),
-      sds = if (model_traits(model)$soft) sqrt(mixture_variances(model))
+      sds = if (model_traits(model)$soft) sqrt(mixture_variances(model)),
+      leading = if (is_sparse(object[["data"]])) leading_names(object)
     ),
     class = "mixwell_summary"
   )
@@ -62,6 +64,11 @@ print.mixwell_summary <- function(x, digits = 4, ...) {
     ""
   ))
   print(x$clusters, digits = digits, row.names = FALSE)
+  if (!is.null(x$leading)) {
+    cat("\n")
+    print_leading_columns(x$leading, x$clusters$size, Inf)
+    return(invisible(x))
+  }
   cat("\nMeans:\n")
   print(x$means, digits = digits)
   if (!is.null(x$sds)) {
@@ -77,7 +84,7 @@ print.mixwell_fit <- function(x, digits = 4, ...) {
   fit <- in_current_format(x, environment())
   write_wrapped(c(describe_fit(fit), ""))
   if (is_sparse(fit[["data"]])) {
-    print_leading_columns(fit)
+    print_leading_columns(leading_names(fit), fit$size)
   } else {
     leading <- cbind(size = fit$size, proportion = fit[["proportions"]])
     print_clusters(leading, shown_centres(fit$model, fit), digits)
@@ -138,22 +145,26 @@ print_clusters <- function(leading, centres, digits, most_rows = 12) {
   }
 }
 
-print_leading_columns <- function(fit, most_rows = 12) {
-  rows <- seq_len(min(fit$k, most_rows))
-  names <- encodeString(column_names(model_centres(fit$model)))
+leading_names <- function(fit) {
+  names <- column_names(model_centres(fit$model))
+  lapply(leading_columns(fit, 10), function(columns) names[columns])
+}
+
+print_leading_columns <- function(leading, size, most_rows = 12) {
+  rows <- seq_len(min(length(size), most_rows))
   left <- paste(
     format(c("", rows)),
-    format(c("size", format(fit$size[rows], digits = 4)), justify = "right")
+    format(c("size", format(size[rows], digits = 4)), justify = "right")
   )
   room <- getOption("width") - nchar(left[1])
-  listed <- vapply(leading_columns(fit, 10)[rows], function(columns) {
-    fits <- cumsum(nchar(names[columns], "width") + 2) <= room
-    toString(names[columns][fits])
+  listed <- vapply(leading[rows], function(names) {
+    names <- encodeString(names)
+    toString(names[cumsum(nchar(names, "width") + 2) <= room])
   }, "")
   writeLines(paste(left, c("leading columns", listed)))
-  if (fit$k > most_rows) {
-    rest <- counted(fit$k - most_rows, "more cluster")
-    write_wrapped(paste0("... and ", rest, ": see coef()"))
+  if (length(size) > most_rows) {
+    rest <- counted(length(size) - most_rows, "more cluster")
+    write_wrapped(paste0("... and ", rest, ": see summary()"))
   }
 }
 

@@ -39,6 +39,7 @@ plot_density <- function(fit, options, call) {
   scene <- fit_scene(fit, options, call)
   state <- fit_state(fit)
   state$mixture <- as_mixture(fit$model)
+  state$centres <- model_centres(fit$model)
   projection <- choose_projection(scene, options$dims)
   if (length(projection$labels) == 1) {
     return(draw_state(scene, state, options))

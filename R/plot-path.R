@@ -60,7 +60,8 @@ state_at <- function(fit, parameters, call) {
     earlier, training_data(fit), "cluster", new_session(call)
   )
   shown <- components_in_use(fit$model, earlier, cluster, fit$n)
-  new_state(earlier, cluster, shown)
+  state <- new_state(earlier, cluster, shown)
+  among_rows(state, fit)
 }
 
 draw_states <- function(fit, states, titles, options, call, note = NULL) {

@@ -66,7 +66,16 @@ new_state <- function(model, cluster, shown) {
 }
 
 fit_state <- function(fit) {
-  new_state(fit$model, fit$cluster, seq_len(fit$k))
+  among_rows(new_state(fit$model, fit$cluster, seq_len(fit$k)), fit)
+}
+
+# Centres on the sphere would be drawn far outside their rows, so each is drawn
+# at the length of its cluster's mean, which is their mean cosine.
+among_rows <- function(state, fit) {
+  if (isTRUE(model_traits(fit$model)$on_sphere)) {
+    state$centres <- state$centres * (1 - fit$withinss / (2 * fit$size))
+  }
+  state
 }
 
 # Spreads positions over (0, 1) by the golden ratio. Unlike a stride it cannot

@@ -59,8 +59,8 @@ A \link[=mixwell_fit]{fit} of class \code{mixwell_kmeans}. It also inherits
 from \code{kmeans} and has all the fields of \code{\link[stats:kmeans]{stats::kmeans()}}, among them
 \code{centers} (k x d) and \code{tot.withinss}. \code{scale} has the d standard deviations
 if \code{standardize} is \code{TRUE}. \code{entries} counts the observed values of each
-column that varies, for \code{\link[=logLik]{logLik()}}. \code{distance} is as given. The objective in
-\code{trace} is \code{sse}.
+column that varies, for \code{\link[=logLik]{logLik()}}. \code{distance} is as given. The objective
+in \code{trace} is \code{sse}.
 }
 \description{
 Divides the rows into k clusters, each made of the rows that are nearest to
@@ -99,8 +99,8 @@ K-means} (Dhillon and Modha 2001). Each row is scaled to length 1, and each
 centre is the mean of its rows, scaled to length 1 too. The sums of squares
 are between those unit vectors, so a row adds \eqn{2 (1 - \cos\theta)}{2 (1 -
 cos(angle))}. A row of zeros has no direction, and gets the cluster \code{NA}.
-This distance cannot be used with missing values, \code{standardize} or
-\code{\link[=shards]{shards()}}.
+Plots show the unit rows and each cluster's mean. This distance cannot be
+used with missing values, \code{standardize} or \code{\link[=shards]{shards()}}.
 
 A sparse matrix stays sparse, under either distance, and may have no missing
 values. \code{print()} and \code{plot(fit, "means")} then show the columns in which

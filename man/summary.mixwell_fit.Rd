@@ -40,7 +40,8 @@ A mean that is only rounding error, such as \code{1e-16}, is shown as 0.
 \code{print()} fits on a screen at any size: it says what was fitted, how the
 answer was found and whether it converged, and shows the first clusters and
 columns. \code{summary()} adds the information criteria, every cluster, and each
-one's spread.
+one's spread. For sparse data, both list the columns in which each cluster
+most exceeds the others, which the summary holds as \code{leading}.
 }
 \examples{
 set.seed(1)

@@ -195,8 +195,11 @@ Run breathe(const Rows& rows, Run best, Breaths breaths, const Control& control,
       trial = Run();  // there were too few rows for the extra centres
     }
 
-    gained_much = trial.error() <
-                  best.error() * (1 - policy.large_gain * haste(rows, control));
+    gained_much =
+        breaths.merges &&
+        trial.error() <
+            best.error() * (1 - policy.large_gain * static_cast<double>(k) *
+                                    haste(rows, control));
     const bool gained = trial.error() < best.error() * (1 - rough_gain(rows));
     if (trial.error() < best.error() * (1 - 1e-12)) {
       std::swap(best, trial);

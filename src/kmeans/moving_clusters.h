@@ -28,8 +28,11 @@ class MovingClusters {
   // sum of its rows.
   arma::vec masses() const {
     if (!on_sphere_) return weights_;
-    return arma::sqrt(
-        arma::clamp(weights_ % (weights_ - errors_), 0, HUGE_VAL));
+    arma::vec masses = weights_;
+    for (size_t c = 0; c < masses.n_elem; ++c) {
+      if (masses[c] > 0) masses[c] *= mean_length(weights_[c], errors_[c]);
+    }
+    return masses;
   }
 
   // The rise in the error if a row of weight w joins, at the given squared
@@ -61,14 +64,16 @@ class MovingClusters {
 
  private:
   double rise_about_mean(size_t c, double w, double distance) const {
-    return w * weights_[c] / (weights_[c] + w) * distance;
+    return weights_[c] / (weights_[c] + w) * w * distance;
   }
-  // Unit rows have a mean of squared length 1 - E / W, and their error about
-  // its direction is 2 W (1 - its length).
+  static double mean_length(double weight, double about_mean) {
+    return std::sqrt(std::max(0.0, 1 - about_mean / weight));
+  }
+  // The error of unit rows about their mean's direction is 2 W (1 - its
+  // length).
   double error(double weight, double about_mean) const {
     if (!on_sphere_ || weight <= 0) return about_mean;
-    return 2 * about_mean /
-           (1 + std::sqrt(std::max(0.0, 1 - about_mean / weight)));
+    return 2 * about_mean / (1 + mean_length(weight, about_mean));
   }
 
   arma::vec weights_;

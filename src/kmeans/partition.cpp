@@ -10,9 +10,6 @@
 namespace mixwell::kmeans {
 namespace {
 
-// Running sums lose digits as they fall, and beyond this are taken afresh.
-constexpr double kTrustedFall = 1e-4;
-
 // Rows in memory keep Hamerly's bounds. Only those near a boundary are looked
 // at again, and sums change by the rows that cross one.
 class BoundedPartition final : public Partition {

@@ -55,8 +55,8 @@ struct Policy {
   Count most_merged = 4096;
   Count brief_iterations = 2;  // in a store, before centres are added or merged
   // Past its budget, a search goes on while breaths gain this share of the
-  // error.
-  double large_gain = 2e-3;
+  // error for each centre.
+  double large_gain = 2e-5;
   double excess_power = 4;    // of a row's distance beyond its cluster's usual
   double split_reach = 0.25;  // of the way from a centre to a drawn row
 

@@ -58,16 +58,19 @@ class SparseMeans final : public Means {
 
   void move_towards(size_t c, double share) override {
     const double kept = 1 - share;
+    const double product = product_with(c);
+    const double squares = squares_[c] + store_.square(place_);
     const double square = kept * kept * squares_[c] +
-                          2 * kept * share * product_with(c) +
+                          2 * kept * share * product +
                           share * share * store_.square(place_);
+    const bool loses_digits =
+        squares - 2 * product < kLeastExpanded * squares ||
+        square < kLeastExpanded * squares_[c] ||
+        kept * scales_[c] < kLeastExpanded;
+    if (loses_digits) return move_densely(c, share);
     scales_[c] *= kept;
-    // The square loses its digits when a long row leaves.
-    const bool is_stale =
-        scales_[c] < kLeastExpanded || square < kLeastExpanded * squares_[c];
-    if (is_stale) apply_scale(c);
     add_row(store_.row(place_), share / scales_[c], vectors_.colptr(c));
-    squares_[c] = is_stale ? squared_lengths(vectors_.col(c))[0] : square;
+    squares_[c] = square;
   }
 
   arma::mat values() override {
@@ -76,6 +79,13 @@ class SparseMeans final : public Means {
   }
 
  private:
+  void move_densely(size_t c, double share) {
+    apply_scale(c);
+    arma::vec row(vectors_.n_rows);
+    store_.read(place_, row.memptr());
+    vectors_.col(c) += share * (row - vectors_.col(c));
+    squares_[c] = squared_lengths(vectors_.col(c))[0];
+  }
   double product_with(size_t c) const {
     return scales_[c] * product(store_.row(place_), vectors_.colptr(c));
   }
@@ -199,23 +209,32 @@ void SparseRows::add_residuals(const kernels::Transfers& transfers,
                                ClusterStatistics& statistics,
                                Workers& workers) const {
   const arma::vec squares = squared_lengths(centres);
+  // Entries are summed as differences, so that equal huge ones leave nothing.
+  // The zeros follow, from the weight of the rows that have no entry.
   arma::vec added(centres.n_cols, arma::fill::zeros);
+  arma::mat listed(arma::size(centres), arma::fill::zeros);
   by_cluster(transfers, workers, [&] {
     return [&](size_t place, size_t c, double weight) {
+      const kernels::SparseRow own = row(place);
       const double* centre = centres.colptr(c);
-      const double distance = squared_distance(place, centre, 1, squares[c],
-                                               product(row(place), centre));
-      add_row(row(place), weight, statistics.residuals(c));
-      statistics.add_error(c, weight * distance);
+      double* residuals = statistics.residuals(c);
+      for (size_t e = 0; e < own.count; ++e) {
+        const auto j = static_cast<size_t>(own.columns[e]);
+        residuals[j] += weight * (own.values[e] - centre[j]);
+        listed.at(j, c) += weight;
+      }
       added[c] += weight;
+      statistics.add_error(
+          c, weight * squared_distance(place, centre, 1, squares[c],
+                                       product(own, centre)));
     };
   });
-  const arma::vec origin(d_, arma::fill::zeros);
-  for (size_t c = 0; c < centres.n_cols; ++c) {
-    if (added[c] == 0) continue;
-    kernels::active().add_difference(origin.memptr(), centres.colptr(c), d_,
-                                     added[c], statistics.residuals(c));
-  }
+  workers.for_each(centres.n_cols, true, [&](size_t c) {
+    double* residuals = statistics.residuals(c);
+    for (size_t j = 0; j < d_; ++j) {
+      residuals[j] -= (added[c] - listed.at(j, c)) * centres.at(j, c);
+    }
+  });
 }
 
 std::unique_ptr<Means> SparseRows::follow(arma::mat means) const {

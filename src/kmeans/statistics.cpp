@@ -43,12 +43,12 @@ double ClusterStatistics::move_centre(size_t c, double* centre,
   if (on_sphere) {
     double square = 0;
     for (size_t j = 0; j < d; ++j) {
-      const double sum = total * centre[j] + residuals[j];
-      square += sum * sum;
+      const double mean = centre[j] + residuals[j] / total;
+      square += mean * mean;
     }
     // Rows that cancel out have no direction, and any centre is as good.
-    if (square <= 1e-24 * total * total) return 0;
-    scale = total / std::sqrt(square);
+    if (square <= 1e-24) return 0;
+    scale = 1 / std::sqrt(square);
   }
 
   double fall = 0;

@@ -9,6 +9,9 @@
 
 namespace mixwell::kmeans {
 
+// Running sums lose digits as they fall, and beyond this are taken afresh.
+constexpr double kTrustedFall = 1e-4;
+
 class ClusterStatistics {
  public:
   ClusterStatistics(size_t d, std::vector<double> sums)

@@ -115,31 +115,30 @@ class StoredHartigan {
   double usual_weight_;
 };
 
-StoredHartigan start_in_store(const Rows& rows, Run& run,
-                              const Control& control, Workers& workers) {
+// Returns false if the running sums have to be taken afresh.
+bool run_from_sums(const Rows& rows, Run& run, bool is_afresh,
+                   const Control& control, Workers& workers) {
+  const double pass = pass_work(rows, run.centres.n_cols);
+  const double visit = rows.store->visit_work();
   std::vector<int> labels(rows.n);
   assign(rows, run.centres, {labels.data()}, workers);
   ClusterStatistics statistics =
       sum_clusters(rows, labels.data(), run.centres, false, workers);
-  if (run.history.objective.empty()) {
-    run.record(statistics.total_error(), control);
-  }
-  arma::mat means = run.centres;
-  move_to_means(means, statistics);
-  return {rows, std::move(labels), std::move(means), statistics};
-}
-
-}  // namespace
-
-void hartigan_in_store(const Rows& rows, Run& run, const Control& control,
-                       Workers& workers) {
-  const double pass = pass_work(rows, run.centres.n_cols);
-  const double visit = rows.store->visit_work();
-  StoredHartigan method = start_in_store(rows, run, control, workers);
+  const double first_error = statistics.total_error();
+  // If fresh sums show no gain, what is left of the error is rounding.
+  const bool has_gained = !is_afresh || first_error < run.error();
+  const double trusted = has_gained ? kTrustedFall * first_error : -HUGE_VAL;
+  if (run.history.objective.empty() || is_afresh)
+    run.record(first_error, control);
+  move_to_means(run.centres, statistics);
+  StoredHartigan method(rows, std::move(labels), std::move(run.centres),
+                        std::exchange(statistics, {0, 0}));
   control.spend(pass + visit * static_cast<double>(rows.n) / 4);
   run.centres = method.centres();
+  run.weights = method.clusters().weights();
   while (run.history.iterations() < control.max_iter) {
     const double before = method.clusters().total_error();
+    if (before < trusted) return false;
     method.find_rivals(run.centres, workers);
     // The rivals grow stale, so sweeps get about as much work as a pass.
     double work = 0;
@@ -151,10 +150,21 @@ void hartigan_in_store(const Rows& rows, Run& run, const Control& control,
     }
     control.spend(pass + work);
     run.centres = method.centres();
+    run.weights = method.clusters().weights();
+    if (method.clusters().total_error() < trusted) return false;
     run.record(method.clusters().total_error(), control);
     if (before - run.error() <= control.gain_share * before) break;
   }
-  run.weights = method.clusters().weights();
+  return true;
+}
+
+}  // namespace
+
+void hartigan_in_store(const Rows& rows, Run& run, const Control& control,
+                       Workers& workers) {
+  for (bool is_afresh = false;
+       !run_from_sums(rows, run, is_afresh, control, workers);)
+    is_afresh = true;
 }
 
 }  // namespace mixwell::kmeans

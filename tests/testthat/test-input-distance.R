@@ -107,3 +107,9 @@ test_that("select_k() counts directions, whatever their lengths", {
   }
   expect_equal(refit(chosen)$distance, "cosine")
 })
+
+test_that("the size of the weights changes no direction", {
+  x <- clouds(100, 5, 3)
+  fit <- fit_kmeans(x, 3, weights = rep(1e-200, 100), distance = "cosine")
+  expect_close(fit$centers, unit_rows(rowsum(unit_rows(x), fit$cluster)))
+})

@@ -37,6 +37,8 @@ test_that("bad sparse input is refused by row and column", {
   copies@x[copies@x < 0] <- 0
   expect_refusal(fit_kmeans(copies, 3), "k", "2 distinct rows")
   expect_refusal(fit_kmeans(x[0, ], 1), "data", "no rows")
+  fit <- fit_kmeans(copies, 2)
+  expect_refusal(predict(fit, copies[, -1]), "data", "w1", "dictionary")
 })
 
 test_that("methods give a sparse fit what they give a dense one", {
@@ -97,7 +99,7 @@ test_that("a matrix that would take 80 GB stays sparse", {
   fit <- fit_kmeans(x, 2, distance = "cosine")
   expect_partition(fit$cluster, 1:1e5 %% 2)
   expect_identical(predict(fit, x), fit$cluster)
-  expect_output(print(summary(fit)), "cosine")
+  expect_lt(length(capture.output(summary(fit))), 20)
   expect_named(augment(fit), ".cluster")
   expect_refusal(fitted(fit), "limit", "classes")
   expect_refusal(fit_gmm(x, 2), "limit", "80 GB", "fit_kmeans")

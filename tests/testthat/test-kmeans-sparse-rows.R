@@ -56,3 +56,30 @@ test_that("sparse rows give one result on any number of threads", {
   }
   expect_identical(fit(1), fit(3))
 })
+
+test_that("a no-data code of any size leaves the other columns their say", {
+  x <- documents(240)
+  coded <- 1:240 <= 120
+  for (code in c(1e17, 1e20, 9.96921e36, -3.4028235e38)) {
+    x[coded, 3] <- code
+    for (weights in list(NULL, rep_len(c(0.1, 1.7), 240))) {
+      set.seed(1)
+      fit <- fit_kmeans(x, 6, weights = weights)
+      expect_partition(unname(fit$cluster), 1:240 %% 3 + 3 * coded)
+      expect_true(all(fit$centers[fit$cluster[coded], 3] == code))
+    }
+  }
+})
+
+test_that("topics of unequal size are found", {
+  skip_if_not_installed("Matrix")
+  withr::local_seed(1)
+  topic <- rep(1:25, round(1000 / 1:25))
+  row <- rep(seq_along(topic), each = 30)
+  own <- 900 + 100 * topic[row] + sample(100, length(row), TRUE, 1 / 1:100)
+  common <- sample(1000, length(row), TRUE)
+  x <- Matrix::sparseMatrix(c(row, row), c(own, common), x = 1)
+  for (seed in 1:3) {
+    expect_partition(fit_kmeans(x, 25, distance = "cosine")$cluster, topic)
+  }
+})

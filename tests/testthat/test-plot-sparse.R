@@ -23,8 +23,11 @@ test_that("sparse rows are drawn where dense ones are", {
 
 test_that("under the cosine distance, rows are drawn at length 1", {
   x <- clouds(50, 2, 2, spread = 8)
-  points <- points_in_order(plot(fit_kmeans(x, 2, distance = "cosine")))
+  fit <- fit_kmeans(x, 2, distance = "cosine")
+  points <- points_in_order(plot(fit))
   expect_close(cbind(points$x, points$y), unit_rows(x))
+  means <- rowsum(unit_rows(x), fit$cluster) / fit$size
+  expect_close(centres_of(plot(fit))[c("x", "y")], means)
 })
 
 test_that("every plot of a sparse fit can be drawn", {
