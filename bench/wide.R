@@ -51,7 +51,7 @@ sections$`wide-calls` <- function() {
   install_missing(c("Matrix", "janeaustenr"))
   title <- "fit_kmeans(x, k) against scikit-learn, and effort 0.1 against FAISS"
   table <- tabulate_wide(title, dense_cases, function(x, k) {
-    seeds <- if (k >= 500) 2 else if (k >= 100) 3 else 10
+    seeds <- if (k >= 500) 1 else if (k >= 100) 3 else 10
     own <- own_error(x, k, seeds)
     scikit <- wide_peer("scikit", x, k, seeds)
     quick <- own_error(x, k, seeds, effort = 0.1)
@@ -82,12 +82,11 @@ sections$`wide-lloyd` <- function() {
     }
     own <- time()
     peers <- vapply(c("scikit-lloyd", "faiss-lloyd"), function(task) {
-      wide_peer(task, x, k, if (k >= 500) 2 else 5, start)$seconds
+      wide_peer(task, x, k, if (k >= 500) 1 else 3, start)$seconds
     }, 1)
     list(
       s = own, `scikit-learn, s` = peers[[1]], `FAISS, s` = peers[[2]],
-      ratio = min(peers) / own,
-      `with AVX2` = min(peers) / with_instruction_set("avx2", time())
+      ratio = min(peers) / own
     )
   })
   report_ratios("All", table$ratio)
@@ -99,7 +98,7 @@ sections$`wide-effort` <- function() {
     list("embeddings 384", 100)
   )
   tabulate_wide("The error by effort, and its seconds", cases, function(x, k) {
-    efforts <- c(0.1, 1, 10, 100)
+    efforts <- c(0.1, 1, 5, 30)
     stats::setNames(lapply(efforts, function(effort) {
       own <- own_error(x, k, if (effort > 10) 1 else 3, effort)
       sprintf("%.6g (%.2g s)", mean(own$values), own$seconds)

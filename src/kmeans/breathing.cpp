@@ -124,6 +124,12 @@ double haste(const Rows& rows, const Control& control) {
                                : 1;
 }
 
+// Among more centres, nearly every move gains a little more.
+double large_gain(const Rows& rows, size_t k, const Control& control) {
+  return std::min(
+      0.1, policy.large_gain * static_cast<double>(k) * haste(rows, control));
+}
+
 void settle(const Rows& rows, Run& run, const Control& control,
             Workers& workers) {
   Control rough = control.quiet();
@@ -197,9 +203,7 @@ Run breathe(const Rows& rows, Run best, Breaths breaths, const Control& control,
 
     gained_much =
         breaths.merges &&
-        trial.error() <
-            best.error() * (1 - policy.large_gain * static_cast<double>(k) *
-                                    haste(rows, control));
+        trial.error() < best.error() * (1 - large_gain(rows, k, control));
     const bool gained = trial.error() < best.error() * (1 - rough_gain(rows));
     if (trial.error() < best.error() * (1 - 1e-12)) {
       std::swap(best, trial);

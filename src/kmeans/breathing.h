@@ -15,6 +15,9 @@ double rough_gain(const Rows& rows);
 // Multiplies the gains at which runs on a store stop, for an effort below 1.
 double haste(const Rows& rows, const Control& control);
 
+// The share of the error whose gain earns another move, past the budget.
+double large_gain(const Rows& rows, size_t k, const Control& control);
+
 // Whether one row can move a centre, which makes for many local optima.
 inline bool has_small_clusters(const Rows& rows, size_t k) {
   return rows.n <= policy.small_cluster * k;

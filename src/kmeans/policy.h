@@ -54,7 +54,7 @@ struct Policy {
   // A breath may double the centres, up to so many.
   Count most_merged = 4096;
   Count brief_iterations = 2;  // in a store, before centres are added or merged
-  // Past its budget, a search goes on while breaths gain this share of the
+  // Past its budget, a search goes on while moves gain this share of the
   // error for each centre.
   double large_gain = 2e-5;
   double excess_power = 4;    // of a row's distance beyond its cluster's usual

@@ -194,8 +194,11 @@ class KmeansSearch : public Search {
   void repair(const Stage& stage) override {
     const Rows& rows = stage.rows();
     while (!exact_) {
+      const double before = fit_.winner().error();
       const auto centres = relocate(rows, fit_.winner().centres, workers_);
       if (!centres || !offer(stage.source, {"relocation", *centres})) break;
+      const double goal = before * (1 - large_gain(rows, request_.k, quiet_));
+      if (budget_.left() == 0 && fit_.winner().error() > goal) break;
     }
     if (rows.is_sample) return;
     Run& winner = fit_.winner();

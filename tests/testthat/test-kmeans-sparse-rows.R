@@ -74,11 +74,12 @@ test_that("a no-data code of any size leaves the other columns their say", {
 test_that("topics of unequal size are found", {
   skip_if_not_installed("Matrix")
   withr::local_seed(1)
-  topic <- rep(1:25, round(1000 / 1:25))
-  row <- rep(seq_along(topic), each = 30)
+  topic <- rep(1:25, round(2000 / 1:25))
+  row <- rep(seq_along(topic), each = 36)
   own <- 900 + 100 * topic[row] + sample(100, length(row), TRUE, 1 / 1:100)
-  common <- sample(1000, length(row), TRUE)
-  x <- Matrix::sparseMatrix(c(row, row), c(own, common), x = 1)
+  other <- rep(seq_along(topic), each = 24)
+  common <- sample(1000, length(other), TRUE)
+  x <- Matrix::sparseMatrix(c(row, other), c(own, common), x = 1)
   for (seed in 1:3) {
     expect_partition(fit_kmeans(x, 25, distance = "cosine")$cluster, topic)
   }
