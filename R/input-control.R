@@ -32,7 +32,7 @@
 #'   search's budget: its starts, its trial moves, and for K-means its passes
 #'   over the rows. Work is counted and never timed, so a seed still fixes the
 #'   result. For K-means on wide data, `0.1` gives a quick, rough answer, and
-#'   `30` about the lowest error that can be found. Below 1, K-means on wide or
+#'   `5` a slightly lower error than the default. Below 1, K-means on wide or
 #'   sparse data stops once its steps gain little. Every row is then still at
 #'   its nearest centre, but a centre may not be exactly its cluster's mean.
 #' @param textbook `TRUE` or `FALSE`: whether to run the plain algorithm. See

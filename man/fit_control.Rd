@@ -60,7 +60,7 @@ If all components share one covariance, the likelihood always decides.}
 search's budget: its starts, its trial moves, and for K-means its passes
 over the rows. Work is counted and never timed, so a seed still fixes the
 result. For K-means on wide data, \code{0.1} gives a quick, rough answer, and
-\code{30} about the lowest error that can be found. Below 1, K-means on wide or
+\code{5} a slightly lower error than the default. Below 1, K-means on wide or
 sparse data stops once its steps gain little. Every row is then still at
 its nearest centre, but a centre may not be exactly its cluster's mean.}
 
