@@ -27,7 +27,9 @@
 #'
 #' Held-out rows take no part in standardising or in the variance floor. A gross
 #' outlier among them is scored under a heavy-tailed density, so that one typo
-#' cannot decide k. K-means is scored as in [logLik()][logLik.mixwell_fit()].
+#' cannot decide k. Sparse rows have no such guard.
+#'
+#' K-means is scored as in [logLik()][logLik.mixwell_fit()].
 #'
 #' @inheritParams fit_gmm
 #' @param k Vector of whole numbers of clusters to try. There is a warning if

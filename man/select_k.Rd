@@ -137,7 +137,9 @@ poor.
 
 Held-out rows take no part in standardising or in the variance floor. A gross
 outlier among them is scored under a heavy-tailed density, so that one typo
-cannot decide k. K-means is scored as in \link[=logLik.mixwell_fit]{logLik()}.
+cannot decide k. Sparse rows have no such guard.
+
+K-means is scored as in \link[=logLik.mixwell_fit]{logLik()}.
 }
 \examples{
 set.seed(1)
